@@ -1,0 +1,11 @@
+-- Indices at which the runs did not play the same episode, so that pairing them would mislead.
+-- $a: the runs of one side
+-- $b: the runs of the other
+SELECT
+  episode_index,
+  if(count(DISTINCT split) > 1, 'split', 'episode id') AS differs,
+  list_sort(list(DISTINCT run_id || ' has ' || concat_ws(' in ', 'episode ' || episode_id, split))) AS details,
+FROM passes($a::VARCHAR || chr(10) || $b::VARCHAR)
+GROUP BY episode_index, task
+HAVING count(DISTINCT episode_id) > 1 OR count(DISTINCT split) > 1
+ORDER BY episode_index;

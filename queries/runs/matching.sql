@@ -1,0 +1,14 @@
+-- The ids of the runs that pass the filters which reports share.
+-- $run_id: limit to these runs (optional)
+-- $graph: a graph's name, or part of one (optional)
+-- $model: a model that the run called (optional)
+-- $since: started on or after this date (optional)
+-- $until: started on or before this date (optional)
+SELECT run_id
+FROM run_summaries
+WHERE among(run_id, $run_id)
+  AND ($graph IS NULL OR name_match(graph_name, $graph::VARCHAR) = (SELECT min(name_match(graph_name, $graph::VARCHAR)) FROM runs))
+  AND ($model IS NULL OR list_has_any(models, (SELECT list(model) FROM models_named($model::VARCHAR))))
+  AND ($since IS NULL OR started_at::DATE >= $since::DATE)
+  AND ($until IS NULL OR started_at::DATE <= $until::DATE)
+ORDER BY run_id;

@@ -1,0 +1,72 @@
+-- Each run's outcome counts, success rate and totals: the rules behind run_summaries.
+-- $run_id: limit to these runs (optional)
+WITH counted AS (
+  SELECT
+    run_id,
+    count(*) AS episode_count,
+    count(*) FILTER (is_scored(outcome)) AS scored_count,
+    histogram(outcome)::MAP(VARCHAR, BIGINT) AS outcome_counts,
+    list_histogram(flatten(list(tags) FILTER (tags <> [])))::MAP(VARCHAR, BIGINT) AS tag_counts,
+    count(*) FILTER (attempt > 0) AS repeat_count,
+    bool_or(reached_goal IS NOT NULL) AS knows_reached,
+    bool_or(final_distance - closest_distance IS NOT NULL) AS knows_closest,
+    bool_or(lower_bound) AS lost_calls,
+  FROM outcome_cache WHERE among(run_id, $run_id) GROUP BY run_id
+),
+fired AS (
+  SELECT run_id, count(*) AS firing_count, min(ended_at) AS first_at, max(ended_at) AS last_at
+  FROM node_firings WHERE among(run_id, $run_id) GROUP BY run_id
+),
+remote AS (
+  SELECT run_id, list(DISTINCT node_id ORDER BY node_id) AS node_ids
+  FROM node_firings
+  WHERE among(run_id, $run_id) AND transport_ms IS NOT NULL AND NOT starts_with(node_type, 'env_')
+  GROUP BY run_id
+),
+spent AS (
+  SELECT
+    run_id,
+    list_sort(list_distinct(list(DISTINCT model))) AS model_names,
+    sum(calls)::BIGINT AS calls,
+    if(count(total_tokens) = count(*), sum(total_tokens), NULL)::BIGINT AS tokens,
+    usd(sum(logged_usd)) AS logged_usd, usd(sum(estimated_usd)) AS estimated_usd,
+    sum(unpriced_calls)::BIGINT AS unpriced_calls,
+  FROM spend(false) WHERE among(run_id, $run_id) GROUP BY run_id
+),
+unread AS (SELECT run_id, count(*) AS problem_count FROM ingest_problems WHERE among(run_id, $run_id) GROUP BY run_id)
+SELECT
+  run_id, -- The run.
+  coalesce(episode_count, 0) AS episodes, -- Attempts at episodes, finished or not.
+  episodes - coalesce(outcome_counts['unfinished'], 0) AS finished, -- Attempts with a result.
+  coalesce(scored_count, 0) AS scored, -- Attempts that are neither unfinished nor unscored.
+  coalesce(outcome_counts['success'], 0) AS successes, -- Attempts that succeeded.
+  successes / nullif(scored, 0) AS success_rate, -- successes / scored. Errors count as failures.
+  wilson(successes, scored, -1) AS rate_low, -- Lower end of the rate's Wilson 95% interval.
+  wilson(successes, scored, 1) AS rate_high, -- Upper end of that interval.
+  reported_metrics['success'] AS reported_rate, -- The success rate that the run reported itself.
+  coalesce(outcome_counts, MAP {}) AS outcomes, -- Attempts per outcome.
+  coalesce(tag_counts, MAP {}) AS tags, -- Attempts per tag.
+  coalesce(repeat_count, 0) AS repeats, -- Attempts after the first at their index.
+  coalesce(knows_reached, false) AS measures_early_stop, -- Whether the env says if the goal was ever reached.
+  coalesce(knows_closest, false) AS measures_wandered, -- Whether the env gives final and closest distances.
+  coalesce(firing_count, 0) AS firings, -- Node firings.
+  first_at AS first_firing_at, -- When the first firing ended, in UTC.
+  last_at AS last_firing_at, -- When the last firing ended, in UTC.
+  coalesce(node_ids, []) AS remote_nodes, -- Server-mode nodes other than the env. Their LLM calls leave no usage.
+  coalesce(model_names, []) AS models, -- The models called.
+  calls, -- LLM calls with a usage record.
+  tokens, -- Input and output tokens. NULL unless every call recorded them.
+  logged_usd, -- Cost that the run logged.
+  estimated_usd, -- Cost from the price table, of calls that logged none.
+  usd_total(logged_usd, estimated_usd) AS total_usd, -- Logged and estimated cost together.
+  coalesce(unpriced_calls, 0) AS unpriced_calls, -- Calls with neither a logged nor an estimated cost.
+  coalesce(problem_count, 0) AS problems, -- Rows in ingest_problems.
+  coalesce(lost_calls, false) OR problems > 0 OR remote_nodes <> [] AS lower_bound, -- Some calls may not be in the logs.
+FROM runs
+LEFT JOIN counted USING (run_id)
+LEFT JOIN fired USING (run_id)
+LEFT JOIN remote USING (run_id)
+LEFT JOIN spent USING (run_id)
+LEFT JOIN unread USING (run_id)
+WHERE among(run_id, $run_id)
+ORDER BY run_id;

@@ -1,0 +1,7 @@
+-- How much is known to be missing from the store.
+-- $run_id: limit to these runs (optional)
+SELECT
+  count(*) AS problems,
+  min(path || coalesce(':' || line, '') || ': ' || message) AS example,
+  (SELECT count(*) FROM runs WHERE missing AND among(run_id, $run_id)) AS missing_runs,
+FROM ingest_problems WHERE among(run_id, $run_id);

@@ -1,0 +1,58 @@
+-- An episode's firings as a waterfall, with dynamic children under their parent.
+-- $run_id: the run
+-- $episode: the episode's index; leave it out for a run with one log for all episodes (optional)
+-- $attempt: the attempt; 0 by default (optional)
+-- $step: limit to one step (optional)
+-- $node: limit to one node and its children (optional)
+-- $ends: keep only this many firings at each end and the first faults, and drop the loop's own nodes (optional)
+WITH firings AS (
+  SELECT
+    *,
+    split_part(node_id, '::', 1) AS root,
+    -- Harness events have no clock, and follow one another without a gap.
+    coalesce(epoch_us(ended_at) / 1000, sum(duration_ms) OVER (ORDER BY seq)) AS end_ms,
+  FROM node_firings
+  WHERE run_id = $run_id AND episode_index IS NOT DISTINCT FROM $episode::INTEGER
+    AND coalesce(attempt, 0) = coalesce($attempt::INTEGER, 0)
+),
+nested AS (
+  -- Children are logged before their parent, which has no line at all if one of them raised.
+  SELECT
+    *,
+    min(seq) FILTER (parent_node_id IS NULL) OVER (PARTITION BY step, root ORDER BY seq DESC) AS root_seq,
+    if(root_seq IS NULL OR parent_node_id IS NULL, [], regexp_extract_all(node_id, '::dyn(\d+)', 1)::INTEGER[]) AS branch,
+  FROM firings
+),
+placed AS (
+  SELECT
+    *,
+    end_ms - if(parent_node_id IS NULL, sum(duration_ms) OVER (PARTITION BY root_seq), duration_ms) AS start_ms,
+    row_number() OVER (ORDER BY coalesce(root_seq, seq), branch, seq) AS position,
+    coalesce(error, returned_error, llm_fault) IS NOT NULL AS faulty,
+  FROM nested
+),
+scaled AS (
+  SELECT
+    *,
+    min(start_ms) OVER (PARTITION BY step) AS step_start,
+    nullif(max(end_ms) OVER (PARTITION BY step) - step_start, 0) AS step_ms,
+  FROM placed
+),
+spent AS (
+  SELECT seq, any_value(model) AS model, sum(total_tokens) AS tokens, usd_total(sum(logged_usd), sum(estimated_usd)) AS total_usd,
+    usd(sum(estimated_usd)) AS estimated_usd, sum(unpriced_calls) AS unpriced_calls,
+  FROM spend(false) WHERE run_id = $run_id AND episode_index IS NOT DISTINCT FROM $episode::INTEGER GROUP BY seq
+)
+SELECT
+  seq, step, node_id, node_type, parent_node_id, len(branch) AS depth, duration_ms,
+  round((start_ms - step_start) / step_ms, 3) AS span_start, round((end_ms - start_ms) / step_ms, 3) AS span,
+  model, tokens, total_usd, estimated_usd, unpriced_calls, coalesce(error, returned_error) AS error, llm_fault,
+FROM scaled LEFT JOIN spent USING (seq)
+WHERE ($step IS NULL OR step = $step::INTEGER)
+  AND ($node IS NULL OR $node::VARCHAR IN (node_id, root))
+  AND ($ends IS NULL OR faulty OR node_type NOT IN ('iterIn', 'iterOut') OR node_type IS NULL)
+QUALIFY $ends IS NULL
+  OR row_number() OVER (ORDER BY position) <= $ends::INTEGER
+  OR row_number() OVER (ORDER BY position DESC) <= $ends::INTEGER
+  OR (faulty AND row_number() OVER (PARTITION BY faulty, llm_fault IS NULL ORDER BY position) <= 5)
+ORDER BY position;

@@ -1,0 +1,115 @@
+-- Macros that the packs and users' SQL share. They are rebuilt whenever this text changes.
+
+-- among(run_id, ids): whether a run is one of ids, which is NULL for all runs, one id, or ids on separate lines.
+CREATE OR REPLACE MACRO among(id, ids) AS CASE
+  WHEN ids IS NULL THEN true
+  WHEN NOT contains(ids::VARCHAR, chr(10)) THEN id = ids::VARCHAR
+  ELSE id BETWEEN list_min(string_split(ids::VARCHAR, chr(10))) AND list_max(string_split(ids::VARCHAR, chr(10)))
+    AND id IN (SELECT unnest(string_split(ids::VARCHAR, chr(10))))
+END;
+
+-- wilson(successes, n, side): the lower (side -1) or upper (side 1) end of the Wilson 95% interval.
+CREATE OR REPLACE MACRO wilson(k, n, side) AS CASE WHEN n > 0 THEN round(
+  (k + 1.959964 ** 2 / 2 + side * 1.959964 * sqrt(k * (n - k) / n + 1.959964 ** 2 / 4)) / (n + 1.959964 ** 2), 9
+) + 0 END;
+
+-- mcnemar(a_only, b_only): the exact two-sided McNemar p-value.
+CREATE OR REPLACE MACRO mcnemar(a, b) AS least(1, 2 * list_sum(list_transform(
+  generate_series(0, least(a, b)::BIGINT),
+  lambda k: exp(lgamma(a + b + 1) - lgamma(k + 1) - lgamma(a + b - k + 1) - (a + b) * ln(2))
+)));
+
+-- newcombe(both, gained, lost, neither, side): an end of the 95% interval of a paired difference in rates (Newcombe's method 10).
+CREATE OR REPLACE MACRO newcombe(e, f, g, h, side) AS (
+  SELECT p1 - p2 + side * sqrt(greatest(0, d1 ** 2 - 2 * phi * d1 * d2 + d2 ** 2))
+  FROM (
+    SELECT
+      nullif(e + f + g + h, 0) AS size, (e + f) / size AS p1, (e + g) / size AS p2,
+      abs(wilson(e + f, size, side) - p1) AS d1, abs(wilson(e + g, size, -side) - p2) AS d2,
+      coalesce(
+        if(e * h > f * g, greatest(0, e * h - f * g - size / 2), e * h - f * g)
+          / nullif(sqrt((e + f)::DOUBLE * (g + h) * (e + g) * (f + h)), 0),
+        0
+      ) AS phi
+  )
+);
+
+-- t95(df): Student's t for a 95% interval. Closed forms to df 2, then the Cornish-Fisher series in 1/df.
+CREATE OR REPLACE MACRO t95(df) AS CASE
+  WHEN df = 1 THEN tan(0.475 * pi())
+  WHEN df = 2 THEN 0.95 * sqrt(2 / (1 - 0.95 ** 2))
+  WHEN df > 2 THEN 1.959964 + 2.372271 / df + 2.822499 / df ** 2 + 2.555850 / df ** 3 + 1.589534 / df ** 4
+END;
+
+-- usd(amount): a sum of dollars without the noise of floating-point addition.
+CREATE OR REPLACE MACRO usd(amount) AS round(amount, 9);
+
+-- usd_total(logged, estimated): their sum, or NULL when neither is known.
+CREATE OR REPLACE MACRO usd_total(logged, estimated) AS usd(coalesce(logged + estimated, logged, estimated));
+
+-- is_scored(outcome): whether an outcome counts in the success rate.
+CREATE OR REPLACE MACRO is_scored(outcome) AS outcome NOT IN ('unfinished', 'unscored');
+
+-- is_failure(outcome): whether an outcome counts against the success rate.
+CREATE OR REPLACE MACRO is_failure(outcome) AS is_scored(outcome) AND outcome <> 'success';
+
+-- is_wanted(outcome, wanted): whether an outcome is in a list such as 'error,step0', where 'failed' is every failure.
+CREATE OR REPLACE MACRO is_wanted(outcome, wanted) AS
+  list_contains(string_split(wanted::VARCHAR, ','), outcome) OR (contains(wanted::VARCHAR, 'failed') AND is_failure(outcome));
+
+-- metric(metrics, names): the value of the first of names that an episode has.
+CREATE OR REPLACE MACRO metric(metrics, names) AS list_any_value(list_transform(names, lambda name: metrics[name]));
+
+-- task_of(selectors): the task that an episode's selectors name, or NULL.
+CREATE OR REPLACE MACRO task_of(selectors) AS coalesce(
+  selectors ->> 'task_id',
+  nullif(json_merge_patch(selectors, '{"split": null, "dataset": null}')::VARCHAR, '{}')
+);
+
+-- node_group(node_id): one name for all the dynamic children of a node.
+CREATE OR REPLACE MACRO node_group(id) AS if(contains(id, '::dyn'), regexp_replace(id, '::dyn\d+', '::dyn*', 'g'), id);
+
+-- name_match(name, wanted): 1 for the same name, ignoring case and a release date; 2 for a part of it; else NULL.
+CREATE OR REPLACE MACRO name_match(name, wanted) AS CASE
+  WHEN lower(wanted) IN (lower(name), regexp_replace(lower(name), '-\d{4}-?\d\d-?\d\d$', '')) THEN 1
+  WHEN contains(lower(name), lower(wanted)) THEN 2
+END;
+
+-- plural(n, noun): as in "1 episode" and "2 episodes".
+CREATE OR REPLACE MACRO plural(n, noun) AS n || ' ' || noun || if(n = 1, '', 's');
+
+-- last_line(text): the last line of a traceback, which names the error.
+CREATE OR REPLACE MACRO last_line(text) AS regexp_extract(rtrim(text, e' \n'), '[^\n]*$');
+
+-- evidence(outcome_row, error, step_count): what a row of episode_outcomes shows, in a phrase. A fault comes first.
+CREATE OR REPLACE MACRO evidence(o, error, steps) AS concat_ws('; ',
+  CASE
+    WHEN list_contains(o.tags, 'no-profile') THEN 'no LLM profile was active'
+    WHEN o.silent_calls > 0 THEN plural(o.silent_calls, 'LLM call') || ' failed silently'
+  END,
+  CASE
+    WHEN error IS NOT NULL THEN regexp_replace(last_line(error), '^\d+ node error\(s\) during run: ', '')
+    WHEN o.outcome = 'unfinished' THEN plural(o.firings, 'firing') || ' and no result'
+    WHEN o.outcome = 'step0' THEN plural(o.firings, 'firing') || ', and the loop never closed'
+    ELSE nullif(concat_ws(', ',
+      CASE WHEN o.closest_distance < o.final_distance THEN format('closest {:.1f} m', o.closest_distance) END,
+      format('ended {:.1f} m away', o.final_distance),
+      CASE WHEN list_contains(o.tags, 'bad-metric') THEN 'a metric is NaN or infinite' END,
+      CASE WHEN steps > 0 THEN plural(steps, 'step') END
+    ), '')
+  END
+);
+
+-- logged(inner_log, key): the first value that a firing logged under a key, as text.
+CREATE OR REPLACE MACRO logged(inner_log, key) AS
+  json_extract_string(inner_log, '$[*].value')[list_position(json_extract_string(inner_log, '$[*].key'), key)];
+
+-- glob_literal(path): a path as a glob that matches only itself.
+CREATE OR REPLACE MACRO glob_literal(path) AS regexp_replace(path, '([[*?])', '[\1]', 'g');
+
+-- snippet(text, part): the words around the first place where text holds part, in any case.
+CREATE OR REPLACE MACRO snippet(text, part) AS regexp_replace(
+  if(strpos(lower(text), lower(part)) > 21, '…', '')
+    || substr(text, greatest(1, strpos(lower(text), lower(part)) - 20), length(part) + 100),
+  '\s+', ' ', 'g'
+);

@@ -1,0 +1,19 @@
+-- The views over the two caches. Their other columns are described where the packs compute them.
+
+-- One row per row of episodes: its outcome, tags and totals. The rules are in failures/outcomes.
+CREATE OR REPLACE VIEW episode_outcomes AS FROM outcome_cache;
+
+-- One row per run, with its outcome counts and totals. The rules are in runs/totals.
+CREATE OR REPLACE VIEW run_summaries AS
+SELECT
+  runs.*,
+  run_cache.* EXCLUDE (run_id),
+  greatest(active_at, last_firing_at) AS last_seen_at, -- The later of active_at and last_firing_at.
+  NOT missing AND (status = 'pending' OR coalesce(status, 'running') = 'running' AND epoch_ms(now()) - epoch_ms(last_seen_at) < 10 * 60000) IS true
+    AS under_way, -- It is queued, or has not ended and showed life in the last ten minutes.
+  CASE
+    WHEN missing THEN 'missing'
+    WHEN status = 'running' AND NOT under_way THEN 'stalled'
+    ELSE coalesce(status, 'no summary')
+  END AS state, -- The status; or missing, no summary, or stalled after ten silent minutes.
+FROM runs JOIN run_cache USING (run_id);

@@ -1,0 +1,108 @@
+// The commands that write files: report and export.
+import { writeFile } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { type Answer, tablesOf } from '../answer/answer.js';
+import { plural } from '../answer/cells.js';
+import { episodeName } from '../answer/links.js';
+import { RunlensError } from '../error.js';
+import { runList } from '../packs.js';
+import { ask } from '../pool/ask.js';
+import { absolute, assertWritable } from '../pool/locate.js';
+import type { Pool, ReportParams } from '../pool/pool.js';
+import { argument, FILTERS, flag, RUN, required, SELECTION, text } from '../reports/params.js';
+import { defineReport } from '../reports/report.js';
+import { defineCommand, formatOf } from './command.js';
+import { tell, warn } from './output.js';
+
+const TRACES_BY_DEFAULT = 3;
+
+/** One example of each failure mode, up to a few. */
+function tellingEpisodes(failures: Answer): string[] {
+  const examples = tablesOf(failures).find(({ id }) => id === 'examples')?.rows ?? [];
+  const firsts = examples.filter((row, at) => row.outcome !== examples[at - 1]?.outcome);
+  return firsts.slice(0, TRACES_BY_DEFAULT).map(episodeName);
+}
+
+async function sectionsOf(pool: Pool, { run, b, episodes, prompts, ...filters }: ReportParams): Promise<Answer[]> {
+  const section = (name: string, params: ReportParams): Promise<Answer> => pool.report(name, params, { audience: 'viewer' });
+  if (!run) return [await section('cost', { ...filters, by: 'run', limit: 100 })];
+  const named = episodes ? String(episodes).split(',') : undefined;
+  const sections: Answer[] = [];
+  if (b) {
+    sections.push(await section('compare', { a: run, b }));
+    for (const episode of named ?? []) sections.push(await section('compare', { a: run, b, episode }));
+    return sections;
+  }
+  const failures = await section('failures', { run });
+  sections.push(failures, await section('cost', { run }));
+  for (const episode of named ?? (failures.data?.run_id ? tellingEpisodes(failures) : [])) {
+    sections.push(await section('trace', { run, episode, prompts }));
+  }
+  return sections;
+}
+
+export const report = defineCommand({
+  name: 'report',
+  summary: 'Write a run’s failures, cost and traces as one HTML or Markdown file',
+  examples: ['report latest --out run.html', 'report latest --episodes 3,9 --out run.md', 'report 20260915 20260916 --out compare.html', 'report --out cost.html'],
+  params: {
+    run: { ...SELECTION.run, description: `${RUN.description}. Without one, the pool’s cost dashboard is written` },
+    b: argument({ ...SELECTION.run, placeholder: 'b', description: 'a second run, to write the comparison of the two' }),
+    out: required(text('the file, ending in .html or .md', 'file')),
+    episodes: text('the episodes to trace, separated by commas; by default a few failures', 'list'),
+    prompts: flag('include whole prompts in the traces'),
+    ...FILTERS,
+  },
+  async run(call, { out }) {
+    const ending = /\.(html?|md|markdown)$/i.exec(out)?.[1]?.toLowerCase();
+    const format = ending ? (ending.startsWith('h') ? 'html' : 'md') : formatOf(call, ['html', 'md']);
+    if (!format) throw new RunlensError('--out must end in .html or .md.', 'usage');
+    assertWritable(out, '--out');
+    const { out: _out, ...given } = call.given;
+    const sections = await sectionsOf(await call.open(), given);
+    const content =
+      format === 'html'
+        ? await (await import('../render/document.js')).toHtml(sections)
+        : (await import('../render/markdown.js')).toMarkdownDocument(sections);
+    await (await import('../export/file.js')).replaceFile(absolute(out), (draft) => writeFile(draft, content));
+    tell(`Wrote ${out}`);
+  },
+});
+
+/** Not listed anywhere: it lets export pick its runs exactly as reports do. */
+const selection = defineReport({
+  name: 'export',
+  summary: '',
+  examples: [],
+  params: SELECTION,
+  async build(context) {
+    const ids = (await context.rows('runs/matching', { run_id: context.selection })).map((row) => row.run_id ?? null);
+    return { title: '', blocks: [], data: { ids } };
+  },
+});
+
+export const exportCommand = defineCommand({
+  name: 'export',
+  summary: 'Write the tables as Parquet, or with --format as arrow or csv',
+  examples: ['export --out tables', 'export latest --out tables --format arrow --payloads'],
+  params: {
+    ...SELECTION,
+    out: required(text('the folder to write to', 'dir')),
+    payloads: flag('also write prompts and port values'),
+    machine: text('this machine’s name in a Parquet folder; its host name by default', 'name'),
+  },
+  async run(call, { out, payloads = false, machine = hostname() }) {
+    const [{ exportTables }, { FILE_FORMATS }] = await Promise.all([import('../export/export.js'), import('../export/file.js')]);
+    const format = formatOf(call, FILE_FORMATS) ?? 'parquet';
+    assertWritable(out, '--out');
+    const pool = await call.open();
+    const given = Object.fromEntries(Object.keys(SELECTION).map((name) => [name, call.given[name]]));
+    const { data, warnings } = await ask(pool, selection, given, { spell: call.spell, sync: ({ scope }) => pool.ingest.sync({ scope }) });
+    warnings.forEach(warn);
+    const ids = data?.ids as string[];
+    if (!ids.length) throw new RunlensError('No run matches, so nothing was written.', 'not-found');
+    const options = { out: absolute(out), format, machine, payloads, selection: runList(ids) };
+    const tables = await pool.withSession((session) => exportTables(session, options));
+    tell(`Wrote ${plural(ids.length, 'run')} to ${out} as ${format}: ${tables.join(', ')}`);
+  },
+});

@@ -1,0 +1,44 @@
+// Writes one query's result to one file, whole or not at all.
+import { createWriteStream, mkdirSync, renameSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import type { DuckDBResult } from '@duckdb/node-api';
+import { csvLines, csvRows } from '../render/csv.js';
+import type { Session } from '../sql/session.js';
+import { quote } from '../store/comments.js';
+import { rowsOf } from '../store/database.js';
+import { makeScratch, removeScratch } from '../store/scratch.js';
+
+export const FILE_FORMATS = ['parquet', 'arrow', 'csv'] as const;
+
+export type FileFormat = (typeof FILE_FORMATS)[number];
+
+export const PARQUET = 'FORMAT parquet, COMPRESSION zstd';
+
+async function* csvText(result: DuckDBResult): AsyncGenerator<string> {
+  const names = result.deduplicatedColumnNames();
+  yield csvLines([names]);
+  for await (const chunk of result) yield csvRows(names, rowsOf(result, chunk));
+}
+
+/** Has `write` make the file aside, then moves it into place. */
+export async function replaceFile(path: string, write: (draft: string) => Promise<void>): Promise<void> {
+  mkdirSync(dirname(path), { recursive: true });
+  const scratch = makeScratch(join(dirname(path), '.runlens-'));
+  try {
+    await write(join(scratch, basename(path)));
+    renameSync(join(scratch, basename(path)), path);
+  } finally {
+    removeScratch(scratch);
+  }
+}
+
+export function writeResult(session: Session, sql: string, format: FileFormat, path: string): Promise<void> {
+  return replaceFile(path, async (draft) => {
+    // query() takes nothing but a single SELECT.
+    if (format === 'parquet') return session.db.run(`COPY (FROM query(${quote(sql)})) TO ${quote(draft)} (${PARQUET})`);
+    const result = await session.stream(sql, {});
+    const content = format === 'csv' ? csvText(result) : (await import('./arrow.js')).arrowBytes(result);
+    await pipeline(content, createWriteStream(draft));
+  });
+}

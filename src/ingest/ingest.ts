@@ -1,0 +1,184 @@
+// Brings the store up to date with the pool. A cold load, a live tail and recovery from a crash are all this one path.
+import { existsSync } from 'node:fs';
+import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promises';
+import { analysisKey, withAnalysis } from '../analysis/derive.js';
+import type { Config } from '../config.js';
+import { MIB } from '../limits.js';
+import { type Discovery, discover } from '../sources/discover.js';
+import { listRun } from '../sources/index.js';
+import type { Database } from '../store/database.js';
+import { setInfo } from '../store/format.js';
+import type { Store } from '../store/store.js';
+import { Turns } from '../store/turns.js';
+import { Claim } from './claim.js';
+import { identifyRuns, type Run } from './identify.js';
+import { dropRuns, EMPTY_LEDGER, type Ledger, markMissing, readLedger, readStamps, renameRun, setPoolProblems } from './ledger.js';
+import { type Commit, loadRuns, logBytes, type Progress, withLoader } from './load.js';
+import type { StaleRun } from './plan.js';
+
+export interface Survey {
+  ledger: Ledger;
+  discovery: Discovery;
+  runs: Run[];
+}
+
+export interface SyncOptions {
+  /** Picks the runs to check. All of them by default. */
+  scope?: (runs: Run[]) => Run[];
+  /** Rather than wait out another process's long load, leave the runs to it. */
+  impatient?: boolean;
+  /** Trust the last search for run folders, if it is no older than this. */
+  surveyAgeMs?: number;
+}
+
+export interface SyncResult {
+  /** The runs whose rows changed. */
+  changed: string[];
+  /** The runs that another process is still loading. */
+  pending: string[];
+}
+
+const PATIENCE_MS = 4000;
+/** An impatient sync loads this much itself rather than answer in part. */
+const SMALL_LOAD_BYTES = 48 * MIB;
+const RUNS_PER_BREATH = 100;
+
+export class Ingest {
+  config: Config = {};
+  onProgress: (progress: Progress) => void = () => {};
+  private readonly turns = new Turns();
+  private readonly claim: Claim;
+  private loading = new Set<string>();
+  private remembered?: { version: string; ledger: Ledger; stamps?: Map<string, number> };
+  private surveyed?: { at: number; survey: Survey };
+
+  constructor(
+    private readonly store: Store,
+    private readonly locations: string[],
+  ) {
+    this.claim = new Claim(store.path);
+  }
+
+  /** Which runs there are, on disk and in the store. */
+  async survey(maxAgeMs = 0): Promise<Survey> {
+    const { ledger } = await this.recall();
+    const last = this.surveyed;
+    if (last?.survey.ledger === ledger && performance.now() - last.at < maxAgeMs) return last.survey;
+    const discovery = discover(this.locations, new Set(ledger.runs.flatMap((run) => (run.missing ? [] : run.folders))));
+    const survey = { ledger, discovery, runs: identifyRuns(discovery.runFolders, ledger.runs) };
+    this.surveyed = { at: performance.now(), survey };
+    return survey;
+  }
+
+  sync(options: SyncOptions = {}): Promise<SyncResult> {
+    return this.turns.take(async () => {
+      const scope = (await this.store.reclaim()) ? undefined : options.scope;
+      const deadline = performance.now() + PATIENCE_MS;
+      let work = await this.findWork(scope, options.surveyAgeMs);
+      if (!work) return { changed: [], pending: [] };
+      if (!this.claim.take()) {
+        const patient = (): boolean => !options.impatient || performance.now() < deadline;
+        let claimed = false;
+        while (!claimed && patient()) claimed = await sleep(25).then(() => this.claim.take());
+        work = await this.findWork(scope);
+        if (work && !claimed && work.survey.ledger.info.analysis && logBytes(work.stale) > SMALL_LOAD_BYTES) {
+          return { changed: [], pending: work.stale.map((run) => run.id) };
+        }
+      }
+      this.loading = new Set(work?.stale.map((run) => run.id));
+      try {
+        return { changed: work ? await this.apply(work) : [], pending: [] };
+      } finally {
+        this.loading.clear();
+        this.claim.release();
+      }
+    });
+  }
+
+  isLoading(id: string): boolean {
+    return this.loading.has(id);
+  }
+
+  /** Drops runs from the store for good. */
+  drop(ids: string[]): Promise<void> {
+    return this.turns.take(() => this.amend(ids, (db) => dropRuns(db, ids)));
+  }
+
+  private async recall(): Promise<NonNullable<Ingest['remembered']>> {
+    if (!this.store.exists) return { version: '', ledger: EMPTY_LEDGER, stamps: new Map() };
+    if (this.remembered?.version === this.store.version) return this.remembered;
+    this.remembered = await this.store.read(async (db, info) => ({
+      ledger: await readLedger(db, info),
+      version: this.store.version,
+    }));
+    return this.remembered;
+  }
+
+  private async stampsOf(runs: Run[]): Promise<Map<string, number>> {
+    const remembered = await this.recall();
+    if (remembered.stamps || !runs.length) return remembered.stamps ?? new Map();
+    if (runs.length === 1) return this.store.read((db) => readStamps(db, runs[0]?.stored?.run_id ?? ''));
+    remembered.stamps = await this.store.read((db) => readStamps(db, null));
+    return remembered.stamps;
+  }
+
+  private async findWork(scope: SyncOptions['scope'], surveyAgeMs?: number): Promise<Work | undefined> {
+    const survey = await this.survey(surveyAgeMs);
+    const { ledger, discovery } = survey;
+    const runs = scope?.(survey.runs) ?? survey.runs;
+    const stamps = await this.stampsOf(runs);
+    const [stale, lost]: [StaleRun[], Run[]] = [[], []];
+    for (const [at, run] of runs.entries()) {
+      if (at % RUNS_PER_BREATH === RUNS_PER_BREATH - 1) await breathe();
+      const listing = listRun(run.folders);
+      const { stored } = run;
+      if (listing.files.length) {
+        if (!stored || stored.missing || stamps.get(stored.run_id) !== listing.stamp) stale.push({ ...run, listing });
+      } else if (stored && !stored.missing && (run.folders.length || !stored.folders.some(existsSync))) lost.push(run);
+    }
+    const renamed = survey.runs.filter((run) => run.stored && run.stored.run_id !== run.id);
+    const problemPaths = discovery.problems.map(({ path }) => path).sort();
+    const amend = lost.length + renamed.length > 0 || problemPaths.join() !== ledger.problemPaths.join();
+    const outdated = ledger.info.analysis !== analysisKey(this.config);
+    return stale.length || amend || outdated ? { survey, stale, lost, renamed, amend } : undefined;
+  }
+
+  private async apply({ survey, stale, lost, renamed, amend }: Work): Promise<string[]> {
+    const amended = [...lost, ...renamed].flatMap((run) => [run.id, run.stored?.run_id ?? run.id]);
+    if (amend || !stale.length) {
+      await this.amend(amended, async (db) => {
+        for (const run of renamed) await renameRun(db, run.stored?.run_id ?? run.id, run.id);
+        await markMissing(db, lost.map(({ id }) => id));
+        await setPoolProblems(db, survey.discovery.problems);
+      });
+    }
+    if (stale.length) {
+      await loadRuns(this.store, stale, this.commit, (progress) => {
+        this.claim.renew();
+        this.onProgress(progress);
+      });
+    }
+    return [...new Set([...amended, ...stale.map(({ id }) => id)])];
+  }
+
+  private amend(ids: string[], change: (db: Database) => Promise<void>): Promise<void> {
+    return withLoader((db) => this.commit(db, ids, () => change(db)));
+  }
+
+  private readonly commit: Commit = (db, ids, change) =>
+    this.store.write(db, async (_, info) => {
+      const locations = JSON.stringify(this.locations);
+      if (info.locations !== locations) await setInfo(db, 'locations', locations);
+      await withAnalysis(db, info, this.config, ids, change);
+    });
+}
+
+interface Work {
+  survey: Survey;
+  stale: StaleRun[];
+  /** Runs whose folders have gone since the last sync. */
+  lost: Run[];
+  renamed: Run[];
+  /** The store's list of runs must change. */
+  amend: boolean;
+}

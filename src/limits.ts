@@ -1,0 +1,13 @@
+// The limits that docs/guarantees.md states.
+
+export const MIB = 2 ** 20;
+
+export const MAX_LINE_BYTES = 64 * MIB;
+export const MAX_JSON_BYTES = 128 * MIB;
+export const MAX_NESTING = 200;
+export const MAX_BAD_LINES = 10_000;
+/** How many folders below a `--runs` location a run may be. */
+export const MAX_POOL_DEPTH = 6;
+
+/** What SQL from the viewer or MCP may use. */
+export const CONSOLE = { seconds: 10, rows: 10_000, memoryBytes: 1024 * MIB, resultBytes: 32 * MIB } as const;

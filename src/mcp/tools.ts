@@ -1,0 +1,67 @@
+// The reports as MCP tools, and their answers cut to fit an agent's context.
+import type { Tool } from '@modelcontextprotocol/sdk/types.js';
+import { type Answer, mainTable, nextOffset, pageNote } from '../answer/answer.js';
+import { RunlensError } from '../error.js';
+import { toTerminal } from '../render/terminal.js';
+import { REPORTS } from '../reports/index.js';
+import { integer, type Param } from '../reports/params.js';
+import type { Report } from '../reports/report.js';
+
+export const TOOL_REPORTS: Report[] = REPORTS.filter((report) => report.tool);
+
+export const ROWS_PER_ANSWER = 20;
+export const PART_LENGTH = 8000;
+
+export const PART = integer('which part of a long answer; from 1');
+
+const JSON_TYPES: Partial<Record<Param['type'], object>> = {
+  integer: { type: 'integer' },
+  flag: { type: 'boolean' },
+  pairs: { type: 'array', items: { type: 'string' } },
+};
+
+function schemaOf({ type, description, choices, placeholder }: Param): object {
+  const hint = choices ? `${description} (${choices.join(', ')})` : type === 'pairs' ? `${description}, each as ${placeholder}` : description;
+  return { ...(JSON_TYPES[type] ?? { type: placeholder === 'episode' ? ['integer', 'string'] : 'string' }), description: hint };
+}
+
+export const toolOf = ({ name, summary, params }: Report): Tool => ({
+  name,
+  description: summary,
+  inputSchema: {
+    type: 'object',
+    properties: Object.fromEntries(Object.entries({ ...params, part: PART }).map(([key, param]) => [key, schemaOf(param)])),
+    required: Object.keys(params).filter((key) => params[key]?.required),
+  },
+  annotations: { readOnlyHint: true, openWorldHint: false },
+});
+
+function textOf(answer: Answer): string {
+  if (answer.bare?.text !== undefined) return [answer.bare.text, ...answer.warnings].join('\n');
+  const table = mainTable(answer);
+  const next = table && nextOffset(table);
+  const note = table && pageNote(table);
+  const blocks = answer.blocks.map((block) =>
+    block.kind === 'table' ? { ...block, page: undefined, columns: block.columns.filter(({ format }) => format !== 'bar' && format !== 'span') } : block,
+  );
+  return [
+    toTerminal({ ...answer, blocks, next: [] }, { width: Infinity, colour: false, compact: true }).trimEnd(),
+    note && `${note}.${next === undefined ? '' : ` Pass offset=${next} for more.`}`,
+    ...(answer.next ?? []).map(({ report, args, options }) => `Next: ${report} ${JSON.stringify({ ...args, ...options })}`),
+  ]
+    .filter(Boolean)
+    .join('\n');
+}
+
+export function partOf(answer: Answer, part = 1): string {
+  const parts: string[] = [];
+  for (let rest = textOf(answer); rest; rest = rest.slice(parts.at(-1)?.length)) {
+    const lineEnd = rest.lastIndexOf('\n', PART_LENGTH - 1) + 1;
+    parts.push(rest.slice(0, rest.length > PART_LENGTH && lineEnd > PART_LENGTH / 2 ? lineEnd : PART_LENGTH));
+  }
+  const text = parts[part - 1]?.toWellFormed();
+  if (text === undefined) throw new RunlensError(`part must be from 1 to ${parts.length}.`, 'usage');
+  if (parts.length === 1) return text;
+  const onward = part < parts.length ? ` The rest is left out: narrow the request, or repeat it with part=${part + 1}.` : '';
+  return `${text}\n[Part ${part} of ${parts.length}.${onward}]`;
+}

@@ -1,0 +1,114 @@
+// A pool of runs with its store: the object behind the library API and every command.
+import { statSync } from 'node:fs';
+import { type Answer, mainTable, type Row } from '../answer/answer.js';
+import { findConfig, loadConfig } from '../config.js';
+import { Ingest, type SyncResult } from '../ingest/ingest.js';
+import type { Progress } from '../ingest/load.js';
+import { type Catalogue, listQueries } from '../packs.js';
+import { reportNamed } from '../reports/index.js';
+import type { Arguments } from '../reports/report.js';
+import { Session } from '../sql/session.js';
+import { removeCopy } from '../store/file.js';
+import { Store } from '../store/store.js';
+import { type AskOptions, ask } from './ask.js';
+import { Queries } from './context.js';
+import { absolute, locate } from './locate.js';
+
+export interface PoolOptions {
+  /** A pool, one run's folder, or a folder above several pools. By default outputs/eval_runs, here or above. */
+  runs?: string | string[];
+  /** The store's file. By default one per pool in the user's data folder. */
+  db?: string;
+  /** The config file. By default the nearest runlens.config.json. */
+  config?: string;
+  /** A folder of the user's own .sql files. */
+  queries?: string;
+  onProgress?: (progress: Progress) => void;
+}
+
+export type ReportParams = Record<string, string | number | boolean | string[] | undefined>;
+
+export class Pool {
+  /** @internal */
+  readonly store: Store;
+  /** @internal */
+  readonly ingest: Ingest;
+  private configStamp?: string;
+
+  private constructor(
+    readonly locations: string[],
+    readonly storePath: string,
+    readonly configPath: string | undefined,
+    private readonly options: PoolOptions,
+  ) {
+    this.store = new Store(storePath);
+    this.ingest = new Ingest(this.store, locations);
+    if (options.onProgress) this.ingest.onProgress = options.onProgress;
+  }
+
+  /** @internal */
+  static async open(options: PoolOptions, runPaths: string[] = []): Promise<Pool> {
+    const { folders, store } = await locate([options.runs ?? []].flat(), options.db, runPaths);
+    const pool = new Pool(folders, store, findConfig(options.config && absolute(options.config)), options);
+    await pool.reloadConfig();
+    return pool;
+  }
+
+  /** Loads whatever changed. Reports and SQL do this themselves. */
+  async sync(): Promise<SyncResult> {
+    await this.reloadConfig();
+    return this.ingest.sync();
+  }
+
+  /** Runs a report. Its name and parameters are those of the command, with `_` for `-`. */
+  report(name: string, params: ReportParams = {}, options: AskOptions = {}): Promise<Answer> {
+    return Promise.resolve(name).then(reportNamed).then((report) => ask(this, report, params, options));
+  }
+
+  /** Runs a read-only query, and gives its rows as JSON values. */
+  async sql<R = Row>(sql: string): Promise<R[]> {
+    return (mainTable(await this.report('sql', { sql }))?.rows ?? []) as R[];
+  }
+
+  /** Drops the runs whose folders are gone, and gives their ids. */
+  async prune({ dryRun = false } = {}): Promise<string[]> {
+    await this.sync();
+    const ids = (await this.ingest.survey()).ledger.runs.filter((run) => run.missing).map((run) => run.run_id);
+    if (ids.length && !dryRun) await this.ingest.drop(ids);
+    return ids.sort();
+  }
+
+  close(): Promise<void> {
+    return this.store.close();
+  }
+
+  /** @internal */
+  async reloadConfig(): Promise<void> {
+    const stats = this.configPath ? statSync(this.configPath, { throwIfNoEntry: false }) : undefined;
+    const stamp = `${stats?.mtimeMs}:${stats?.size}`;
+    if (stamp === this.configStamp) return;
+    this.ingest.config = await loadConfig(this.configPath);
+    this.configStamp = stamp;
+  }
+
+  /** @internal */
+  catalogue(): Catalogue {
+    return listQueries(this.options.queries ? absolute(this.options.queries) : this.ingest.config.queries);
+  }
+
+  /** @internal A pack query's rows, as the store has them now. */
+  rows<R = Row>(query: string, bindings?: Arguments): Promise<R[]> {
+    return new Queries((use) => this.store.read(use)).rows<R>(query, bindings);
+  }
+
+  /** @internal */
+  async withSession<T>(use: (session: Session) => Promise<T>): Promise<T> {
+    const copy = await this.store.snapshot();
+    try {
+      const session = await Session.open(copy);
+      return await use(session).finally(() => session.db.close());
+    } finally {
+      removeCopy(copy);
+    }
+  }
+}

@@ -1,0 +1,51 @@
+import { column, type Row } from '../answer/answer.js';
+import { RunlensError } from '../error.js';
+import { runList } from '../packs.js';
+import { differenceOf, pairedSuccess } from './compare.js';
+import { headingOf } from './heading.js';
+import { dollars, integer, RUN, rate, runs } from './params.js';
+import { type Context, defineReport } from './report.js';
+
+export const check = defineReport({
+  name: 'check',
+  summary: 'A gate for scripts: exit code 1, with the reason, unless the run is sound',
+  examples: ['check latest', 'check latest --min-success 60% --max-cost 1 --baseline 20260915 --wait'],
+  params: {
+    run: RUN,
+    min_success: rate('the lowest success rate that passes, as 0.4 or 40%'),
+    max_cost: dollars('the most dollars that pass; unpriced spend never does'),
+    max_tokens: integer('the most tokens that pass'),
+    baseline: runs('fail on a significant regression against this run'),
+  },
+
+  async build(context, { run, baseline, ...budgets }) {
+    const { title, subtitle, totals } = await headingOf(context, run);
+    const rows = await context.rows('gate/checks', { run_id: run, ...budgets });
+    if (baseline) rows.push({ name: 'no regression', ...(await regression(context, baseline, run)) });
+    const reasons = rows.filter((row) => !row.passed).map((row) => String(row.detail));
+    const failed = reasons.length > 0;
+    const columns = [column('passed', '', 'verdict'), column('name', 'check'), column('detail', 'detail', 'prose')];
+    return {
+      title,
+      subtitle,
+      failed,
+      data: { run_id: run, state: totals.state ?? null, under_way: totals.under_way ?? null, passed: !failed, reasons },
+      blocks: [
+        { kind: 'findings', items: [failed ? { level: 'fault', message: `Failed: ${reasons.join('; ')}.` } : { level: 'good', message: 'Passed.' }] },
+        { kind: 'table', id: 'checks', columns, rows },
+      ],
+      next: failed ? [{ report: 'failures', args: { run } }] : [],
+    };
+  },
+});
+
+async function regression(context: Context, baseline: string[], run: string): Promise<Row> {
+  try {
+    const success = await pairedSuccess(context, { a: runList(baseline), b: run });
+    if (!success.scored) return { passed: false, detail: 'there is no success rate to compare with the baseline' };
+    return { passed: success.verdict !== 'B is worse', detail: `against the baseline, ${differenceOf(success)}` };
+  } catch (error) {
+    if (error instanceof RunlensError) return { passed: false, detail: error.message.replace(/\.$/, '') };
+    throw error;
+  }
+}

@@ -1,0 +1,141 @@
+import { type Block, capitalised, column, type Draft, type Fact, findingsWhere, type Row } from '../answer/answer.js';
+import { count, percent, plural, points, pValue } from '../answer/cells.js';
+import { episodeName } from '../answer/links.js';
+import { OUTCOME_NAMES } from '../answer/outcomes.js';
+import { RunlensError } from '../error.js';
+import { runList } from '../packs.js';
+import { changeBlocks } from './compare-changes.js';
+import { sideBySide } from './compare-episode.js';
+import { argument, EPISODE, required, runs } from './params.js';
+import { type Context, defineReport } from './report.js';
+
+const MOVES_SHOWN = 12;
+
+export const compare = defineReport({
+  name: 'compare',
+  summary: 'Did my change help? A paired comparison of two runs, or two sets of runs',
+  examples: ['compare 20260915 20260916', 'compare 20260915 20260916 --episode 1'],
+  params: {
+    a: required(argument({ ...runs('side A, the baseline'), placeholder: 'a' })),
+    b: required(argument({ ...runs('side B'), placeholder: 'b' })),
+    episode: { ...EPISODE, description: 'show this episode’s two traces side by side' },
+  },
+  tool: true,
+
+  async build(context, { a, b, episode }) {
+    const sides = { a: runList(a), b: runList(b) };
+    const success = await pairedSuccess(context, sides);
+    const pairs = await context.rows('compare/episodes', sides);
+    const names = { a: a.join(), b: b.join() };
+    const draft = episode ? await sideBySide(context, pairs, episode) : await overview(context, a, b, success, pairs);
+    const broken = pairs.find(({ change }) => change === 'broken') ?? pairs.find(({ change }) => change);
+    return {
+      title: `A ${names.a}  →  B ${names.b}`,
+      next: broken && [{ report: 'compare', args: names, options: { episode: episodeName(broken) } }],
+      ...draft,
+      data: { a, b, ...success, ...draft.data },
+    };
+  },
+});
+
+/** The row of compare/success. Throws when the two sides cannot be paired. */
+export async function pairedSuccess(context: Context, sides: { a: string; b: string }): Promise<Row> {
+  const mismatches = await context.rows('compare/mismatches', sides);
+  const [first] = mismatches;
+  if (first) {
+    throw new RunlensError(
+      `These runs did not play the same episodes: the ${first.differs} differs at index ${first.episode_index} ` +
+        `(${(first.details as string[]).join('; ')}), and at ${count(mismatches.length - 1)} more. Compare runs of one split.`,
+    );
+  }
+  const success = await context.row('compare/success', sides);
+  if (success.paired) return success;
+  throw new RunlensError(
+    `There is nothing to pair: A has ${plural(success.unpaired_a, 'finished episode')} and B has ${success.unpaired_b}, ` +
+      'and none has the same index and task.',
+  );
+}
+
+export const differenceOf = (success: Row): string =>
+  `${points(success.difference)} points (95% CI ${points(success.difference_low)} to ${points(success.difference_high)}), ` +
+  `${pValue(success.p_value)} by the ${success.test} test`;
+
+async function overview(context: Context, a: string[], b: string[], success: Row, pairs: Row[]): Promise<Omit<Draft, 'title'>> {
+  const sides = { a: runList(a), b: runList(b) };
+  const passes = success.test === 'sign-flip' ? await context.rows('compare/passes', sides) : [];
+  const verdict = String(success.verdict);
+  const level = ({ 'B is better': 'good', 'B is worse': 'fault' } as const)[verdict] ?? 'note';
+  const findings = findingsWhere([
+    [true, level, `${capitalised(verdict)}${success.scored ? `: ${differenceOf(success)}` : ''}.`],
+    [
+      success.unpaired_a || success.unpaired_b,
+      'warning',
+      `Unpaired and left out: ${plural(success.unpaired_a, 'episode')} of A and ${count(success.unpaired_b)} of B.`,
+    ],
+  ]);
+  const metrics = [
+    column('metric', 'metric'),
+    column('a_mean', 'A', 'number'),
+    column('b_mean', 'B', 'number'),
+    column('difference', 'B − A', 'signed'),
+    column('low', '95% CI from', 'signed', 1),
+    column('high', 'to', 'signed', 1),
+    column('episodes', 'pairs', 'count', 2),
+  ];
+  const moved = (id: string, title: string, rows: Row[]): Block => movedTable(id, title, rows, passes.length > 0, context);
+  return {
+    data: { passes },
+    blocks: [
+      { kind: 'findings', items: findings },
+      { kind: 'facts', items: factsOf(success, passes) },
+      ...(await changeBlocks(context, a, b)),
+      matrixOf(pairs),
+      moved('fixed', 'Fixed', pairs.filter(({ change }) => change === 'fixed')),
+      moved('broken', 'Broken', pairs.filter(({ change }) => change === 'broken')),
+      moved('flaky', 'Flaky', pairs.filter(({ flaky }) => flaky)),
+      {
+        kind: 'table',
+        id: 'metrics',
+        title: 'Per episode',
+        columns: metrics,
+        ...(await context.page('compare/metrics', sides, Infinity)),
+      },
+    ],
+  };
+}
+
+function factsOf(success: Row, passes: Row[]): Fact[] {
+  const side = (label: string, rate: unknown): Fact => {
+    const spread = passes.find((row) => row.side === label && row.sd !== null);
+    const detail = spread && `${spread.passes} passes: mean ${percent(spread.mean_rate)}, SD ${points(spread.sd).replace('+', '')} points`;
+    return { label: `Success ${label}`, value: percent(rate as number), detail };
+  };
+  const paired = { label: 'Paired', value: plural(success.paired, 'episode') };
+  if (!success.scored) return [paired];
+  return [side('A', success.a_rate), side('B', success.b_rate), { ...paired, detail: `${success.b_only} fixed, ${success.a_only} broken` }];
+}
+
+function matrixOf(pairs: Row[]): Block {
+  const present = (field: string): string[] => OUTCOME_NAMES.filter((name) => pairs.some((pair) => pair[field] === name));
+  const targets = present('b_outcome');
+  const rows = present('a_outcome').map((from) => {
+    const moves = targets.map((to) => [to, pairs.filter((pair) => pair.a_outcome === from && pair.b_outcome === to).length]);
+    return { a_outcome: from, ...Object.fromEntries(moves) };
+  });
+  const columns = [column('a_outcome', 'A ↓  B →', 'outcome'), ...targets.map((to) => column(to, to, 'count'))];
+  return { kind: 'table', id: 'matrix', title: 'Moves between outcomes', columns, rows };
+}
+
+function movedTable(id: string, title: string, rows: Row[], repeated: boolean, context: Context): Block {
+  const shown = context.complete || context.visual ? rows : rows.slice(0, MOVES_SHOWN);
+  const columns = [
+    column('episode_index', 'episode', 'episode'),
+    ...(rows.some((row) => row.task) ? [column('task', 'task')] : []),
+    column('a_outcome', 'A', 'outcome'),
+    column('b_outcome', 'B', 'outcome'),
+    ...(repeated ? [column('a_success', 'A succeeds', 'percent'), column('b_success', 'B succeeds', 'percent')] : []),
+    column('instruction', 'instruction', 'text', 1),
+  ];
+  const amount = shown.length < rows.length ? `first ${shown.length} of ${rows.length}` : rows.length;
+  return { kind: 'table', id, title: `${title} (${amount})`, columns, rows: shown };
+}

@@ -1,0 +1,30 @@
+// The opening lines that reports about some runs share.
+import type { Draft, Fact, Row } from '../answer/answer.js';
+import { cost, interval, percent, plural, reportedRate, UNKNOWN } from '../answer/cells.js';
+import type { Context } from './report.js';
+
+export interface Heading extends Pick<Draft, 'title' | 'subtitle'> {
+  /** The run's row of runs/list, or for several runs the row of runs/overall. */
+  totals: Row;
+  /** Set when the report is about exactly one run. */
+  runId?: string;
+}
+
+export async function headingOf(context: Context, run_id: string | null = context.selection): Promise<Heading> {
+  const single = run_id !== null && run_id !== '' && !run_id.includes('\n');
+  const totals = await context.row(single ? 'runs/list' : 'runs/overall', { run_id });
+  const parts = [totals.graph_name, totals.state, plural(totals.episodes, 'episode'), cost(totals)];
+  const subtitle = parts.filter((part) => part && part !== UNKNOWN).join(' · ');
+  return single ? { title: run_id, subtitle, totals, runId: run_id } : { title: plural(totals.runs, 'run'), subtitle, totals };
+}
+
+export function successFacts(totals: Row): Fact[] {
+  if (!totals.scored) return [];
+  const theirs = reportedRate(totals);
+  const value = `${totals.successes}/${totals.scored} = ${percent(totals.success_rate)}`;
+  const why = totals.state === 'completed' ? 'it leaves out errored episodes' : 'it lags behind, or leaves out errors';
+  return [
+    { label: 'Success', value, detail: `95% CI ${interval(totals)}` },
+    ...(theirs ? [{ label: 'AgentCanvas reports', value: theirs, detail: why }] : []),
+  ];
+}

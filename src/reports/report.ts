@@ -1,0 +1,52 @@
+// What a report is, and what it may ask of the pool.
+import type { Draft, Row, Table } from '../answer/answer.js';
+import type { Survey } from '../ingest/ingest.js';
+import type { Catalogue, Query } from '../packs.js';
+import type { Bindings, Slice } from '../store/database.js';
+import type { Params, Values } from './params.js';
+
+export type Arguments = Partial<Bindings>;
+
+export interface Page extends Pick<Table, 'rows'> {
+  page: NonNullable<Table['page']>;
+}
+
+export interface Context {
+  /** The runs that the report's SELECTION picks, as a `$run_id`. Null is every run. */
+  readonly selection: string | null;
+  /** Whether the answer will be shown where charts can be. */
+  readonly visual: boolean;
+  /** Whether the answer is for a program, which wants everything, and not for a reader. */
+  readonly complete: boolean;
+  readonly survey: Survey;
+  readonly about: { store: string; locations: string[]; config: string | null };
+  /** Runs a pack query. Parameters left out are NULL. */
+  rows<R = Row>(query: string, bindings?: Arguments): Promise<R[]>;
+  /** Runs a pack query that gives one row. */
+  row(query: string, bindings?: Arguments): Promise<Row>;
+  /** Runs a pack query under the report's PAGING. A reader gets `usualLimit` rows unless they ask otherwise. */
+  page(query: string, bindings: Arguments, usualLimit: number): Promise<Page>;
+  /** The rows that PAGING asks for. */
+  window(usualLimit: number): { offset: number; limit: number };
+  /** Runs SQL that runlens did not write, under the limits of the interface that it came through. */
+  userSql(query: Query, bindings: Bindings, usualLimit: number): Promise<Slice & { offset: number; more: boolean }>;
+  catalogue(): Catalogue;
+}
+
+export interface Report<P extends Params = Params> {
+  name: string;
+  /** One line, for command lists and tool descriptions. */
+  summary: string;
+  /** Command lines without the leading `runlens`. A test runs them on the sample runs. */
+  examples: string[];
+  params: P;
+  /** It may take long, so it holds the store for one query at a time and not from first to last. */
+  slow?: boolean;
+  /** It has an answer even when the pool has no runs. */
+  runless?: boolean;
+  /** It is offered as an MCP tool. */
+  tool?: boolean;
+  build(context: Context, values: Values<P>): Promise<Draft>;
+}
+
+export const defineReport = <P extends Params>(report: Report<P>): Report => report as unknown as Report;

@@ -1,0 +1,51 @@
+import { column, type Row } from '../answer/answer.js';
+import { RunlensError } from '../error.js';
+import { type JsonObject, listOf, objectOf } from '../json.js';
+import { flag, OUTCOME, RUN, TAG } from './params.js';
+import { defineReport } from './report.js';
+
+export const subset = defineReport({
+  name: 'subset',
+  summary: 'Print a request body that re-runs some of a run’s episodes; by default the failures',
+  examples: ['subset 20260915 --outcome early-stop', 'subset 20260915 --tag llm-silent --indices'],
+  params: { run: RUN, outcome: OUTCOME, tag: TAG, indices: flag('print only the indices, separated by commas') },
+  tool: true,
+
+  async build(context, { run, outcome: wanted, tag, indices: listOnly }) {
+    const outcome = wanted ?? (tag ? undefined : 'failed');
+    const rows = await context.rows('gate/subset', { run_id: run, outcome, tag });
+    const [first] = rows;
+    if (!first) {
+      throw new RunlensError(
+        `No episode of ${run} is ${[outcome, tag].filter(Boolean).join(' and ')}. ` +
+          'Nothing was printed, because AgentCanvas runs 10 episodes for an empty list.',
+      );
+    }
+    const indices = rows.map((row) => Number(row.episode_index));
+    // A harness has no start endpoint, and takes an index list.
+    const asList = listOnly || first.layout !== 'agentcanvas';
+    const json = asList ? indices : requestOf(run, objectOf(first.settings), indices, rows);
+    const text = asList ? indices.join() : JSON.stringify(json, null, 2);
+    const columns = [column('episode_index', 'episode', 'episode'), column('outcome', 'outcome', 'outcome')];
+    return {
+      title: `${run} · ${rows.length} to re-run`,
+      bare: { json, text },
+      blocks: [
+        { kind: 'text', title: asList ? 'Indices' : 'POST /api/eval/v2/start', text },
+        { kind: 'table', id: 'episodes', columns, rows: rows.map(({ layout, settings, ...row }) => ({ run_id: run, ...row })) },
+      ],
+    };
+  },
+});
+
+function requestOf(run: string, settings: JsonObject, indices: number[], rows: Row[]): JsonObject {
+  if (!settings.graph_name) {
+    throw new RunlensError(`Run ${run} has no spec.json or summary.json to take the request from. Pass --indices for a list.`);
+  }
+  return {
+    ...settings,
+    episode_count: indices.length,
+    episode_indices: indices,
+    episode_selectors: listOf(settings.episode_selectors).length ? rows.map((row) => objectOf(row.selectors)) : null,
+  };
+}

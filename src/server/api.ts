@@ -1,0 +1,67 @@
+// The routes under /api: one for each report, and three that the viewer needs besides.
+import type { FastifyInstance } from 'fastify';
+import { mainTable, toJson } from '../answer/answer.js';
+import { RunlensError } from '../error.js';
+import { CONSOLE } from '../limits.js';
+import { ask } from '../pool/ask.js';
+import type { Pool } from '../pool/pool.js';
+import { toCsv } from '../render/csv.js';
+import { toMarkdown } from '../render/markdown.js';
+import { REPORTS, reportNamed } from '../reports/index.js';
+import { choice, readValues } from '../reports/params.js';
+import type { SqlConsole } from '../sql/console.js';
+import type { Watcher } from '../watch/watcher.js';
+import { readAsset } from './assets.js';
+
+type Query = Record<string, string | undefined>;
+
+/** `page` is the answer itself, as the viewer draws it. */
+const FORMAT = { format: choice('', ['json', 'page', 'csv', 'md', 'arrow']) };
+const KEEP_ALIVE_MS = 25_000;
+
+export function addApi(app: FastifyInstance, pool: Pool, watcher: Watcher, console: SqlConsole): void {
+  app.get('/api', async () => ({ reports: REPORTS.map(({ name, summary, params }) => ({ name, summary, params })) }));
+
+  app.get<{ Querystring: Query }>('/api/asset', async ({ query }, reply) => {
+    const { type, bytes } = await readAsset(pool, String(query.run), String(query.episode), String(query.path));
+    return reply.type(type).header('cache-control', 'private, max-age=3600').send(bytes);
+  });
+
+  app.get('/api/events', (_request, reply) => {
+    const stream = reply.hijack().raw.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
+    const announce = (runs: string[]): unknown => stream.write(`data: ${JSON.stringify(runs)}\n\n`);
+    const keepAlive = setInterval(() => stream.write(':\n\n'), KEEP_ALIVE_MS);
+    watcher.on('change', announce);
+    stream.on('close', () => {
+      clearInterval(keepAlive);
+      watcher.off('change', announce);
+    });
+    stream.write('retry: 1000\n\n');
+  });
+
+  app.route<{ Params: { report: string }; Querystring: Query; Body?: Query }>({
+    method: ['GET', 'POST'],
+    url: '/api/:report',
+    async handler({ params, query, body }, reply) {
+      const { token: _token, format: wanted, ...given } = { ...query, ...body } as Query;
+      const { format = 'json' } = readValues(FORMAT, { format: wanted }, String);
+      const report = reportNamed(params.report);
+      if (format === 'arrow' && report.name !== 'sql') throw new RunlensError('Only /api/sql gives Arrow.', 'usage');
+      const audience = format === 'page' ? 'viewer' : format === 'md' ? 'reader' : 'program';
+      const request = format === 'arrow' ? { ...given, limit: 1 } : given;
+      const answer = await ask(pool, report, request, { audience, sync: watcher.catchUp, runSql: console.slice.bind(console) });
+
+      if (format === 'arrow') return reply.type('application/vnd.apache.arrow.file').send(Buffer.from(await console.arrow(String(given.sql))));
+      if (format === 'page') return { ...answer, bare: undefined };
+      if (format === 'md') return reply.type('text/markdown; charset=utf-8').send(toMarkdown(answer));
+      // Rows alone cannot say that they are not all, so a result that the row limit cut is flagged.
+      const { page, rows = [] } = mainTable(answer) ?? {};
+      if (answer.bare && rows.length === CONSOLE.rows && page?.total !== rows.length + (page?.offset ?? 0)) {
+        if (format === 'csv') throw new RunlensError(`The result has more than ${CONSOLE.rows} rows. Add a LIMIT, or use runlens sql --out.`, 'usage');
+        reply.header('runlens-next-offset', (page?.offset ?? 0) + rows.length);
+      }
+      if (answer.warnings.length) reply.header('runlens-warnings', encodeURIComponent(answer.warnings.join(' ').slice(0, 1000).toWellFormed()));
+      return format === 'csv' ? reply.type('text/csv; charset=utf-8').send(toCsv(answer)) : toJson(answer);
+    },
+  });
+}

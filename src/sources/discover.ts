@@ -1,0 +1,74 @@
+// Finds the run folders at or below a location.
+import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { codeOf } from '../error.js';
+import { MAX_POOL_DEPTH } from '../limits.js';
+import { causeOf } from './files.js';
+import { sourceOf } from './index.js';
+import type { Problem } from './source.js';
+
+export interface Discovery {
+  /** Real paths, each once. */
+  runFolders: string[];
+  /** The other folders that were searched, where a run may appear. */
+  branches: string[];
+  problems: Problem[];
+  /** Files that lie beside runs. */
+  strays: string[];
+}
+
+const SKIPPED = /^(\.|node_modules$|__pycache__$|__MACOSX$|lost\+found$)/;
+
+/** Folders in `known` are taken to be runs unopened, which keeps a pool of thousands to one directory listing. */
+export function discover(locations: string[], known: ReadonlySet<string>): Discovery {
+  const found: Discovery = { runFolders: [], branches: [], problems: [], strays: [] };
+  const seen = new Set<string>();
+  const complain = (path: string, error: unknown): number =>
+    found.problems.push({ path, line: null, message: causeOf(error) });
+
+  function follow(link: string, depth: number): void {
+    try {
+      const target = realpathSync(link);
+      // A link back up the tree would pull in everything beside the pool.
+      if (depth > 0 && link.startsWith(`${target.replace(/\/$/, '')}/`)) found.strays.push(link);
+      else if (statSync(target).isDirectory()) visit(target, depth);
+      else found.strays.push(link);
+    } catch (error) {
+      if (codeOf(error) === 'ELOOP') found.strays.push(link);
+      else if (depth > 0) complain(link, error);
+    }
+  }
+
+  function visit(folder: string, depth: number): void {
+    if (seen.has(folder)) return;
+    seen.add(folder);
+    if (known.has(folder)) return void found.runFolders.push(folder);
+    let entries: Dirent[];
+    try {
+      entries = readdirSync(folder, { withFileTypes: true }).filter(({ name }) => !SKIPPED.test(name));
+    } catch (error) {
+      if (codeOf(error) !== 'ENOENT') complain(folder, error);
+      return;
+    }
+    if (isRun(folder, entries)) return void found.runFolders.push(folder);
+    found.branches.push(folder);
+    for (const entry of depth < MAX_POOL_DEPTH ? entries : []) {
+      const path = `${folder}/${entry.name}`;
+      if (entry.isDirectory()) visit(path, depth + 1);
+      else if (entry.isSymbolicLink()) follow(path, depth + 1);
+      else found.strays.push(path);
+    }
+  }
+
+  for (const location of locations) follow(location, 0);
+  const pools = new Set(found.strays.length ? found.runFolders.map(dirname) : []);
+  return { ...found, strays: found.strays.filter((path) => pools.has(dirname(path))) };
+}
+
+const RUN_NAME = /^\d{8}_\d{6}/;
+
+function isRun(folder: string, entries: Dirent[]): boolean {
+  const names = entries.map(({ name }) => name);
+  // A summary.json that a user's script left in a pool must not hide the runs beside it.
+  return !entries.some((entry) => RUN_NAME.test(entry.name) && !entry.isFile()) && sourceOf(folder, names) !== undefined;
+}

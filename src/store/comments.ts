@@ -1,0 +1,43 @@
+// Reads what SQL text says about the tables and views it defines, so that each meaning is written once.
+
+export interface Relation {
+  kind: 'TABLE' | 'VIEW';
+  name: string;
+  comment: string;
+  columns: DescribedColumn[];
+}
+
+export interface DescribedColumn {
+  name: string;
+  /** Known only for a column of CREATE TABLE. */
+  type: string;
+  comment: string;
+}
+
+export const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`;
+
+export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+
+const DEFINITION = /^-- (.*)\nCREATE (?:OR REPLACE )?(TABLE|VIEW) (\w+)([^]*?);$/gm;
+const TABLE_COLUMN = /^ {2}(\w+) (.+?), -- (.*)$/gm;
+const SELECTED_COLUMN = /(\w+)(), -- (.*)$/gm;
+
+/** The columns of a query, from the comment that follows each. */
+export const selectedColumns = (sql: string): DescribedColumn[] => columnsIn(sql, SELECTED_COLUMN);
+
+const columnsIn = (sql: string, pattern: RegExp): DescribedColumn[] =>
+  [...sql.matchAll(pattern)].map(([, name = '', type = '', comment = '']) => ({ name, type, comment }));
+
+export const relationsIn = (sql: string): Relation[] =>
+  [...sql.matchAll(DEFINITION)].map(([, comment = '', kind, name = '', body = '']) => ({
+    kind: kind as Relation['kind'],
+    name,
+    comment,
+    columns: kind === 'TABLE' ? columnsIn(body, TABLE_COLUMN) : selectedColumns(body),
+  }));
+
+export const commentStatements = ({ kind, name, comment, columns }: Relation): string =>
+  [
+    `COMMENT ON ${kind} ${name} IS ${quote(comment)};`,
+    ...columns.map((column) => `COMMENT ON COLUMN ${name}.${column.name} IS ${quote(column.comment)};`),
+  ].join('\n');

@@ -1,0 +1,104 @@
+// The one seam to DuckDB's client.
+import { availableParallelism } from 'node:os';
+import {
+  type DuckDBConnection,
+  type DuckDBDataChunk,
+  DuckDBInstance,
+  type DuckDBResult,
+  type DuckDBType,
+  type DuckDBValue,
+  listValue,
+} from '@duckdb/node-api';
+import type { Json } from '../json.js';
+import { toJson } from './values.js';
+
+export type Row = Record<string, Json>;
+export type Bindings = Record<string, string | number | boolean | null | string[]>;
+
+export interface ResultColumn {
+  name: string;
+  type: string;
+}
+
+export interface Slice<R = Row> {
+  columns: ResultColumn[];
+  rows: R[];
+  /** How many rows the whole result has. */
+  total: number;
+}
+
+/** Each thread that reads a log holds a buffer of its own, and users share their servers. */
+const MAX_THREADS = 4;
+
+/** Makes a path match only itself: DuckDB takes every file name as a glob. */
+export const literalGlob = (path: string): string => path.replace(/[[*?]/g, '[$&]');
+
+export const bind = (bindings: Bindings): Record<string, DuckDBValue> =>
+  Object.fromEntries(
+    Object.entries(bindings).map(([name, value]) => [name, Array.isArray(value) ? listValue(value) : value]),
+  );
+
+export const columnsOf = (result: DuckDBResult): ResultColumn[] =>
+  result.deduplicatedColumnNames().map((name, at) => {
+    const type = result.columnType(at);
+    return { name, type: type.alias ?? String(type) };
+  });
+
+export function rowsOf(result: DuckDBResult, chunk: DuckDBDataChunk, from = 0, to: number = chunk.rowCount): Row[] {
+  const types = result.columnTypes();
+  const rows = Array.from({ length: to - from }, (): Row => ({}));
+  result.deduplicatedColumnNames().forEach((name, column) => {
+    const [vector, type] = [chunk.getColumnVector(column), types[column] as DuckDBType];
+    rows.forEach((row, at) => {
+      row[name] = toJson(vector.getItem(from + at), type);
+    });
+  });
+  return rows;
+}
+
+/** An in-memory DuckDB, to which the store is attached for as long as a lease lasts. */
+export class Database {
+  private constructor(
+    private readonly instance: DuckDBInstance,
+    readonly connection: DuckDBConnection,
+  ) {}
+
+  static async open(settings: Record<string, string> = {}): Promise<Database> {
+    const instance = await DuckDBInstance.create(':memory:', {
+      threads: String(Math.min(MAX_THREADS, availableParallelism())),
+      autoinstall_known_extensions: 'false',
+      autoload_known_extensions: 'false',
+      // The default is .tmp in the current folder, which may be a run's.
+      temp_directory: '',
+      ...settings,
+    });
+    return new Database(instance, await instance.connect());
+  }
+
+  async run(sql: string, bindings?: Bindings): Promise<void> {
+    await this.connection.run(sql, bindings && bind(bindings));
+  }
+
+  async rows<R = Row>(sql: string, bindings?: Bindings): Promise<R[]> {
+    return (await this.slice<R>(sql, bindings)).rows;
+  }
+
+  /** Only the rows asked for are converted, which is most of the cost of a long result. */
+  async slice<R = Row>(sql: string, bindings?: Bindings, offset = 0, limit = Infinity): Promise<Slice<R>> {
+    const result = await this.connection.run(sql, bindings && bind(bindings));
+    const rows: Row[] = [];
+    for (let at = 0, seen = 0; at < result.chunkCount && rows.length < limit; at++) {
+      const chunk = result.getChunk(at);
+      const from = Math.max(0, offset - seen);
+      const to = Math.min(chunk.rowCount, from + limit - rows.length);
+      if (from < to) rows.push(...rowsOf(result, chunk, from, to));
+      seen += chunk.rowCount;
+    }
+    return { columns: columnsOf(result), rows: rows as R[], total: result.rowCount };
+  }
+
+  close(): void {
+    this.connection.closeSync();
+    this.instance.closeSync();
+  }
+}

@@ -1,0 +1,128 @@
+-- What ingest writes. A change here needs a migration in format.ts.
+-- The comment above a table and the one after each column become their COMMENTs.
+
+-- Facts about the store itself, such as its format version.
+CREATE TABLE store_info (
+  key VARCHAR, -- Name of the fact.
+  value VARCHAR, -- Its value.
+);
+
+-- One row per run.
+CREATE TABLE runs (
+  run_id VARCHAR, -- The folder's name, qualified by its parent when two runs share one.
+  graph_name VARCHAR, -- The graph that was run; for a harness run, the harness.
+  status VARCHAR, -- As the run recorded it: pending, running, completed, error, cancelled or aborted. NULL without a summary.
+  started_at TIMESTAMP, -- Submission time on the writer's local clock. For a harness run, when its summary was last modified.
+  finished_at TIMESTAMP, -- End time on the writer's local clock.
+  active_at TIMESTAMP, -- The last sign of life, in UTC.
+  elapsed_sec DOUBLE, -- Running time, without queueing and start-up.
+  env VARCHAR, -- The env nodeset; for a harness run, the dataset.
+  split VARCHAR, -- The dataset split.
+  planned_episodes INTEGER, -- How many episodes were requested.
+  step_budget INTEGER, -- Steps allowed per episode: the request's, else the graph's.
+  error VARCHAR, -- Why the run itself failed.
+  reported_metrics MAP(VARCHAR, DOUBLE), -- The run's own aggregates, which leave out errored episodes.
+  settings JSON, -- The request or harness config, with credentials masked.
+  workspace VARCHAR, -- The run's active_workspace_dir.
+  graph_id VARCHAR, -- Key into graphs.
+  layout VARCHAR, -- Which source read the run: agentcanvas or harness.
+  folders VARCHAR[], -- Where the run's files are. A split run has two folders.
+  log_patterns VARCHAR[], -- The globs that payloads() reads.
+  missing BOOLEAN, -- The folder is gone. The rows stay until prune.
+);
+
+-- One row per distinct graph.
+CREATE TABLE graphs (
+  graph_id VARCHAR, -- Hash of the graph.
+  graph JSON, -- graph.json, with credentials masked.
+);
+
+-- One row per attempt at an episode.
+CREATE TABLE episodes (
+  run_id VARCHAR, -- The run.
+  episode_index INTEGER, -- Index in the dataset.
+  attempt INTEGER, -- From 0. Above 0 when a run repeats an index.
+  episode_id VARCHAR, -- The env's id for the episode.
+  scene_id VARCHAR, -- The env's id for the scene.
+  instruction VARCHAR, -- What the agent was asked to do.
+  status VARCHAR, -- completed or error, which says nothing about success. NULL until there is a result.
+  error VARCHAR, -- Why the episode failed to run.
+  step_count INTEGER, -- Finished turns of the outermost loop; env steps in a harness run.
+  elapsed_sec DOUBLE, -- Running time.
+  metrics MAP(VARCHAR, DOUBLE), -- As in metrics['spl']. A value that was NaN or infinite is NULL.
+  selectors JSON, -- The run's selectors merged with the episode's.
+  called_stop BOOLEAN, -- Whether the agent chose to stop, where the result records it.
+);
+
+-- One row per log line: a node's firing, or a harness event.
+CREATE TABLE node_firings (
+  run_id VARCHAR, -- The run.
+  episode_index INTEGER, -- The episode. NULL when the run has one log for all episodes.
+  attempt INTEGER, -- The attempt at the episode.
+  seq INTEGER, -- Order in the log file, from 0.
+  step INTEGER, -- Turn of the outermost loop, from 0.
+  node_id VARCHAR, -- The node. A dynamic child is parent::dynN.
+  node_type VARCHAR, -- Such as llmCall, iterIn or nodeset__name.
+  node_label VARCHAR, -- The node's label on the canvas.
+  ended_at TIMESTAMP, -- When the firing ended, in UTC. NULL in a harness run.
+  duration_ms DOUBLE, -- Includes transport and excludes dynamic children.
+  queue_wait_ms DOUBLE, -- Time spent waiting to fire.
+  compute_ms DOUBLE, -- Time spent in the node itself.
+  transport_ms DOUBLE, -- Time spent reaching a server-mode node.
+  transfer_bytes BIGINT, -- Bytes exchanged with a server-mode node.
+  error VARCHAR, -- What the node raised. An empty string is an error too.
+  returned_error VARCHAR, -- An error that the node returned in outputs.error without declaring that port.
+  parent_node_id VARCHAR, -- For a dynamic child, the node that spawned it.
+  dynamic_index INTEGER, -- For a dynamic child, its position among its siblings.
+  llm_fault VARCHAR, -- How an llmCall failed without an error: no-profile, no-usage or empty-reply.
+  stop BOOLEAN, -- For an iterOut, whether the loop was told to stop.
+  place INTEGER, -- Hash of the pose or viewpoint that an env node reported.
+);
+
+-- One row per usage record. A parent excludes its children, so totals sum all rows.
+CREATE TABLE usage (
+  run_id VARCHAR, -- The run.
+  episode_index INTEGER, -- The episode.
+  attempt INTEGER, -- The attempt at the episode.
+  seq INTEGER, -- The firing. NULL in a harness run, which reports usage per episode.
+  node_id VARCHAR, -- The node that made the calls.
+  ended_at TIMESTAMP, -- When the firing ended, in UTC.
+  model VARCHAR, -- The model as the provider named it.
+  calls BIGINT, -- LLM calls.
+  prompt_tokens BIGINT, -- Input tokens, cached ones included.
+  cached_tokens BIGINT, -- The part of prompt_tokens that was read from a cache.
+  cache_write_tokens BIGINT, -- The part of prompt_tokens that was written to a cache, where recorded.
+  completion_tokens BIGINT, -- Output tokens.
+  total_tokens BIGINT, -- Input and output tokens.
+  usd_cost DOUBLE, -- The cost that the run logged. NULL when it logged tokens but no price.
+);
+
+-- One row per unreadable file or line.
+CREATE TABLE ingest_problems (
+  run_id VARCHAR, -- The run. NULL for a folder that could not be opened.
+  path VARCHAR, -- The file.
+  line INTEGER, -- Line number, from 1. NULL when the whole file is affected.
+  message VARCHAR, -- The cause.
+);
+
+-- One row per file that was loaded, so that a sync reads only what changed.
+CREATE TABLE run_files (
+  run_id VARCHAR, -- The run.
+  folder VARCHAR, -- The run folder that holds the file.
+  name VARCHAR, -- Path below the folder.
+  kind VARCHAR, -- record, log or sign.
+  episode_index INTEGER, -- The episode that the file belongs to.
+  size BIGINT, -- Bytes.
+  stamp BIGINT, -- Checksum of the file's path, size and times.
+  state VARCHAR, -- loaded; unreadable; or gone, for a deleted log whose rows are kept.
+  attempts INTEGER, -- For a log, how many attempts it holds.
+  split_by VARCHAR, -- For a log that several attempts may share, the results that it was divided by.
+);
+
+-- Log lines that cannot be read in place: harness events, and lines that needed repair. Read them through payloads().
+CREATE TABLE kept_lines (
+  run_id VARCHAR, -- The run.
+  episode_index INTEGER, -- The episode.
+  seq INTEGER, -- The firing.
+  line JSON, -- The line in AgentCanvas's format, with credentials masked.
+);
