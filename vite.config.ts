@@ -2,13 +2,33 @@
 import { defineConfig } from 'vite';
 
 /** Every command loads these, and one bundled file starts far sooner than their hundreds of modules. */
-const BUNDLED = ['@duckdb/node-api', 'commander', 'env-paths', 'fast-string-truncated-width', 'json5', 'zod', 'diff', 'preact', 'preact-render-to-string'];
+const BUNDLED = [
+  '@duckdb/node-api',
+  'commander',
+  'env-paths',
+  'fast-string-truncated-width',
+  'json5',
+  'zod',
+  'diff',
+  'preact',
+  'preact-render-to-string',
+];
 
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 
 export default defineConfig(({ mode }) =>
   mode === 'web'
-    ? { root: 'web', logLevel: 'warn', build: { outDir: '../dist/web', emptyOutDir: true, license, chunkSizeWarningLimit: 1000 } }
+    ? {
+        root: 'web',
+        logLevel: 'warn',
+        build: {
+          outDir: '../dist/web',
+          emptyOutDir: true,
+          cssTarget: 'chrome123',
+          license,
+          chunkSizeWarningLimit: 1000,
+        },
+      }
     : {
         logLevel: 'warn',
         ssr: { noExternal: BUNDLED, external: ['@duckdb/node-bindings'] },

@@ -27,7 +27,7 @@ export interface Catalogue {
 
 const BUILT_IN = packagePath('queries');
 const PARAM_LINE = /^--\s*\$(\w+)\s*:\s*(.*?)\s*(\(optional\))?\.?$/i;
-const PARAM_USE = /--.*|\/\*[^]*?\*\/|'[^']*'|"[^"]*"|\$(\w*)\$[^]*?\$\1\$|\$(\w+)/g;
+const PARAM_USE = /--.*|\/\*[\s\S]*?\*\/|'[^']*'|"[^"]*"|\$(\w*)\$[\s\S]*?\$\1\$|\$(\w+)/g;
 
 function readQuery(name: string, path: string): Query {
   const sql = new TextDecoder().decode(readFileSync(path)).replaceAll('\r\n', '\n').trimEnd();

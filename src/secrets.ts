@@ -41,6 +41,6 @@ export class Secrets {
   maskText<Text extends string | null>(text: Text): Text {
     let masked: string | null = text;
     for (const secret of this.found) masked &&= masked.replaceAll(secret, MASK);
-    return (masked && masked.replace(SECRET_TEXT, `$1$2${MASK}$3`)) as Text;
+    return (masked?.replace(SECRET_TEXT, `$1$2${MASK}$3`) ?? null) as Text;
   }
 }

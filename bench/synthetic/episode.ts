@@ -68,10 +68,18 @@ export function playEpisode(
     const tips = Array.from({ length: agent.scouts ?? 0 }, (_, child) => {
       const tip = `Aisle ${child + 1} looks ${random.pick(['clear', 'blocked', 'promising'])}.`;
       const call = llm('gpt-4o-mini', `Look down aisle ${child + 1}. You see: ${view}`, tip);
-      log.fire({ id: `scouts::dyn${child}`, type: 'llmCall', label: 'Scout', ms: 350, parent: ['scouts', child], ...call });
+      log.fire({
+        id: `scouts::dyn${child}`,
+        type: 'llmCall',
+        label: 'Scout',
+        ms: 350,
+        parent: ['scouts', child],
+        ...call,
+      });
       return tip;
     });
-    if (tips.length) node('scouts', 1, { inputs: { view }, outputs: { advice: tips.join(' ') }, inner: { votes: tips } });
+    if (tips.length)
+      node('scouts', 1, { inputs: { view }, outputs: { advice: tips.join(' ') }, inner: { votes: tips } });
     return tips.join(' ');
   };
 

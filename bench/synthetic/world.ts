@@ -60,7 +60,9 @@ export function walk({ goal }: Task, fate: Fate, moves: number, random: Random):
   ];
   return Array.from({ length: moves + 1 }, (_, move) => {
     if (fate === 'circles') return along([0, 0], middle, move % 2);
-    return move <= half ? along([0, 0], middle, move / (half || 1)) : along(middle, end, (move - half) / (moves - half));
+    return move <= half
+      ? along([0, 0], middle, move / (half || 1))
+      : along(middle, end, (move - half) / (moves - half));
   });
 }
 

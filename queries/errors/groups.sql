@@ -5,7 +5,10 @@ WITH errors AS (
     coalesce(error, returned_error) AS error
   FROM node_firings WHERE among(run_id, $run_id) AND (error IS NOT NULL OR returned_error IS NOT NULL)
   UNION ALL BY NAME
-  SELECT 'episode' AS level, run_id, episode_index, attempt, error FROM episodes WHERE among(run_id, $run_id) AND error IS NOT NULL
+  SELECT 'episode' AS level, run_id, episode_index, attempt, error
+  FROM (FROM episodes WHERE among(run_id, $run_id) AND error IS NOT NULL) JOIN episode_outcomes USING (run_id, episode_index, attempt)
+  -- Such an error only repeats its nodes' errors.
+  WHERE NOT (node_errors > 0 AND contains(error, 'node error(s) during run'))
   UNION ALL BY NAME
   SELECT 'run' AS level, run_id, error FROM runs WHERE among(run_id, $run_id) AND error IS NOT NULL
 ),

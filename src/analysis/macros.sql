@@ -19,19 +19,21 @@ CREATE OR REPLACE MACRO mcnemar(a, b) AS least(1, 2 * list_sum(list_transform(
   lambda k: exp(lgamma(a + b + 1) - lgamma(k + 1) - lgamma(a + b - k + 1) - (a + b) * ln(2))
 )));
 
+-- phi(both, gained, lost, neither): the correlation of two paired outcomes, with Newcombe's continuity correction.
+CREATE OR REPLACE MACRO phi(e, f, g, h) AS coalesce(
+  if(e * h > f * g, greatest(0, e * h - f * g - (e + f + g + h) / 2), e * h - f * g)
+    / nullif(sqrt((e + f)::DOUBLE * (g + h) * (e + g) * (f + h)), 0),
+  0
+);
+
+-- combined(x, y, correlation): the margin of a difference, from the margins of its two terms.
+CREATE OR REPLACE MACRO combined(x, y, r) AS sqrt(greatest(0, x ** 2 - 2 * r * abs(x * y) + y ** 2));
+
 -- newcombe(both, gained, lost, neither, side): an end of the 95% interval of a paired difference in rates (Newcombe's method 10).
-CREATE OR REPLACE MACRO newcombe(e, f, g, h, side) AS (
-  SELECT p1 - p2 + side * sqrt(greatest(0, d1 ** 2 - 2 * phi * d1 * d2 + d2 ** 2))
-  FROM (
-    SELECT
-      nullif(e + f + g + h, 0) AS size, (e + f) / size AS p1, (e + g) / size AS p2,
-      abs(wilson(e + f, size, side) - p1) AS d1, abs(wilson(e + g, size, -side) - p2) AS d2,
-      coalesce(
-        if(e * h > f * g, greatest(0, e * h - f * g - size / 2), e * h - f * g)
-          / nullif(sqrt((e + f)::DOUBLE * (g + h) * (e + g) * (f + h)), 0),
-        0
-      ) AS phi
-  )
+CREATE OR REPLACE MACRO newcombe(e, f, g, h, side) AS (f - g) / (e + f + g + h) + side * combined(
+  wilson(e + f, e + f + g + h, side) - (e + f) / (e + f + g + h),
+  wilson(e + g, e + f + g + h, -side) - (e + g) / (e + f + g + h),
+  phi(e, f, g, h)
 );
 
 -- t95(df): Student's t for a 95% interval. Closed forms to df 2, then the Cornish-Fisher series in 1/df.
@@ -63,7 +65,7 @@ CREATE OR REPLACE MACRO metric(metrics, names) AS list_any_value(list_transform(
 -- task_of(selectors): the task that an episode's selectors name, or NULL.
 CREATE OR REPLACE MACRO task_of(selectors) AS coalesce(
   selectors ->> 'task_id',
-  nullif(json_merge_patch(selectors, '{"split": null, "dataset": null}')::VARCHAR, '{}')
+  CASE WHEN selectors IS NOT NULL THEN nullif(json_merge_patch(selectors, '{"split": null, "dataset": null}')::VARCHAR, '{}') END
 );
 
 -- node_group(node_id): one name for all the dynamic children of a node.
@@ -91,12 +93,12 @@ CREATE OR REPLACE MACRO evidence(o, error, steps) AS concat_ws('; ',
     WHEN error IS NOT NULL THEN regexp_replace(last_line(error), '^\d+ node error\(s\) during run: ', '')
     WHEN o.outcome = 'unfinished' THEN plural(o.firings, 'firing') || ' and no result'
     WHEN o.outcome = 'step0' THEN plural(o.firings, 'firing') || ', and the loop never closed'
-    ELSE nullif(concat_ws(', ',
+    ELSE coalesce(nullif(concat_ws(', ',
       CASE WHEN o.closest_distance < o.final_distance THEN format('closest {:.1f} m', o.closest_distance) END,
       format('ended {:.1f} m away', o.final_distance),
       CASE WHEN list_contains(o.tags, 'bad-metric') THEN 'a metric is NaN or infinite' END,
       CASE WHEN steps > 0 THEN plural(steps, 'step') END
-    ), '')
+    ), ''), CASE WHEN o.outcome = 'zero-acc' THEN 'scored zero' END)
   END
 );
 

@@ -38,7 +38,8 @@ export const bytes = known((value) => {
   return power ? `${(value / 1000 ** power).toFixed(1)} ${' kMGT'[power]}B` : `${value} B`;
 });
 
-export const plural = (amount: Json | undefined, noun: string): string => `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
+export const plural = (amount: Json | undefined, noun: string): string =>
+  `${count(amount)} ${noun}${amount === 1 ? '' : 's'}`;
 
 /** `≥` marks a total that leaves something out, and `~` one that holds an estimate. */
 export function cost(row: Row): string {
@@ -50,7 +51,9 @@ export const interval = (row: Row): string => `${percent(row.rate_low).slice(0, 
 
 /** The rate that the run reported itself, where that is not ours. */
 export function reportedRate({ reported_rate: theirs, success_rate: ours }: Row): string | undefined {
-  return typeof theirs === 'number' && typeof ours === 'number' && Math.abs(theirs - ours) > 0.0005 ? percent(theirs) : undefined;
+  return typeof theirs === 'number' && typeof ours === 'number' && Math.abs(theirs - ours) > 0.0005
+    ? percent(theirs)
+    : undefined;
 }
 
 export const text = (value: Json | undefined): string =>
@@ -79,9 +82,14 @@ const FORMATS: Record<Format, (value: Json | undefined, row: Row) => string> = {
   bar: (value) => '█'.repeat(Math.ceil(Number(value) * 12 - 1e-6)),
   span(value, row) {
     const start = Math.min(9, Math.max(0, Math.floor(Number(row.span_start) * 10)));
-    return value === null ? '' : ' '.repeat(start) + ('█'.repeat(Math.min(10 - start, Math.round(Number(value) * 10))) || '▏');
+    return value === null
+      ? ''
+      : ' '.repeat(start) + ('█'.repeat(Math.min(10 - start, Math.round(Number(value) * 10))) || '▏');
   },
-  mix: (value) => mixOf(value).map(([outcome, episodes]) => `${episodes} ${outcome}`).join(', '),
+  mix: (value) =>
+    mixOf(value)
+      .map(([outcome, episodes]) => `${episodes} ${outcome}`)
+      .join(', '),
   list: (value) => (Array.isArray(value) ? value.map(text).join(', ') : ''),
   outcome: (value) => text(value ?? UNKNOWN),
   run: text,
@@ -89,7 +97,8 @@ const FORMATS: Record<Format, (value: Json | undefined, row: Row) => string> = {
   progress: (_, { finished, planned_episodes: planned }) =>
     planned && planned !== finished ? `${finished}/${planned}` : count(finished),
   episode: (value, row) => (value === null || value === undefined ? '' : episodeName(row)),
-  node: (value, { depth }) => (depth ? `${'  '.repeat(Number(depth) - 1)}└ ${text(value).replace(/^.*::/, '')}` : text(value)),
+  node: (value, { depth }) =>
+    depth ? `${'  '.repeat(Number(depth) - 1)}└ ${text(value).replace(/^.*::/, '')}` : text(value),
   verdict: (value) => (value ? 'pass' : 'FAIL'),
 };
 
@@ -98,7 +107,20 @@ export function cellText({ key, format, sparse }: Column, row: Row): string {
   return sparse && cell === UNKNOWN ? '' : cell;
 }
 
-const NUMERIC = new Set<Format>(['count', 'tokens', 'number', 'signed', 'usd', 'cost', 'percent', 'points', 'rate', 'ms', 'bytes', 'progress']);
+const NUMERIC = new Set<Format>([
+  'count',
+  'tokens',
+  'number',
+  'signed',
+  'usd',
+  'cost',
+  'percent',
+  'points',
+  'rate',
+  'ms',
+  'bytes',
+  'progress',
+]);
 
 export const isNumeric = ({ key, format }: Column, rows: Row[]): boolean =>
   NUMERIC.has(format) || (format === 'raw' && rows.some((row) => typeof row[key] === 'number'));

@@ -1,7 +1,8 @@
 import type { Link, Row } from './answer.js';
 
 /** `3`, or `3:1` for a later attempt. */
-export const episodeName = ({ episode_index, attempt }: Row): string => `${episode_index}${attempt ? `:${attempt}` : ''}`;
+export const episodeName = ({ episode_index, attempt }: Row): string =>
+  `${episode_index}${attempt ? `:${attempt}` : ''}`;
 
 export const traceLink = (row: Row, options?: Link['options']): Link => ({
   report: 'trace',
@@ -15,7 +16,9 @@ export const shellWord = (word: string | number): string =>
 export const flagOf = (name: string): string => `--${name.replaceAll('_', '-')}`;
 
 export function commandOf({ report, args, options = {} }: Link, sharedOptions: string[] = []): string {
-  const flags = Object.entries(options).flatMap(([name, value]) => (value === true ? [flagOf(name)] : [flagOf(name), value]));
+  const flags = Object.entries(options).flatMap(([name, value]) =>
+    value === true ? [flagOf(name)] : [flagOf(name), value],
+  );
   const words = Object.values(args);
   // A run whose name starts with a dash would be taken for an option.
   const ordered = words.some((word) => String(word).startsWith('-'))

@@ -57,7 +57,8 @@ export function register(program: Command, definition: CommandDefinition): void 
   const options = new Map<string, Option>();
   for (const [key, { placeholder, description, choices, required, type }] of Object.entries(params)) {
     const help = choices ? `${description} (${choices.join(', ')})` : description;
-    if (positional.includes(key)) command.addArgument(new Argument(required ? `<${placeholder}>` : `[${placeholder}]`, help));
+    if (positional.includes(key))
+      command.addArgument(new Argument(required ? `<${placeholder}>` : `[${placeholder}]`, help));
     else {
       const option = new Option(type === 'flag' ? flagOf(key) : `${flagOf(key)} <${placeholder}>`, help);
       options.set(key, type === 'pairs' ? option.argParser(repeated) : option);
@@ -95,6 +96,7 @@ export function register(program: Command, definition: CommandDefinition): void 
 /** Settles at Ctrl-C or a request to terminate. A second one ends the process at once. */
 export function untilStopped(): Promise<void> {
   return new Promise((resolve) => {
-    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.removeAllListeners(signal).once(signal, () => resolve());
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const)
+      process.removeAllListeners(signal).once(signal, () => resolve());
   });
 }

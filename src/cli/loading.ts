@@ -13,10 +13,18 @@ import { defineCommand, formatOf, untilStopped } from './command.js';
 import { FORMATS, type Format, print, render, screenOf, tell, warn } from './output.js';
 
 function assertSaved({ store }: Pool): void {
-  if (store.holder) throw new RunlensError(`Nothing was saved: ${store.holder} has the store open. Close it and run again.`);
+  if (store.holder)
+    throw new RunlensError(`Nothing was saved: ${store.holder} has the store open. Close it and run again.`);
 }
 
-const answerOf = (report: string, title: string, rest: Partial<Answer>): Answer => ({ report, title, blocks: [], warnings: [], queries: [], ...rest });
+const answerOf = (report: string, title: string, rest: Partial<Answer>): Answer => ({
+  report,
+  title,
+  blocks: [],
+  warnings: [],
+  queries: [],
+  ...rest,
+});
 
 export const ingest = defineCommand({
   name: 'ingest',
@@ -37,7 +45,9 @@ export const ingest = defineCommand({
       blocks: [{ kind: 'table', id: 'totals', columns, rows }],
       warnings: [
         ...(rows[0]?.runs ? [] : [`There are no runs in ${pool.locations.join(' or ')}.`]),
-        ...(problems ? [`Some data is missing: ${plural(problems, 'problem')} in reading the files. See runlens doctor.`] : []),
+        ...(problems
+          ? [`Some data is missing: ${plural(problems, 'problem')} in reading the files. See runlens doctor.`]
+          : []),
       ],
     });
     await print(answer, format);
@@ -55,7 +65,10 @@ export const prune = defineCommand({
     const rows = (await pool.prune({ dryRun: dry_run })).map((run_id) => ({ run_id }));
     if (!dry_run) assertSaved(pool);
     const title = `${dry_run ? 'Would drop' : 'Dropped'} ${plural(rows.length, 'run')}`;
-    await print(answerOf('prune', title, { blocks: [{ kind: 'table', id: 'runs', columns: [column('run_id', 'run')], rows }] }), format);
+    await print(
+      answerOf('prune', title, { blocks: [{ kind: 'table', id: 'runs', columns: [column('run_id', 'run')], rows }] }),
+      format,
+    );
   },
 });
 
@@ -71,12 +84,27 @@ async function finishLines(rows: Row[], format: Format, first: boolean): Promise
   const screen = screenOf(process.stdout);
   if (format === 'json') return rows.map((row) => `${visible(JSON.stringify(row))}\n`).join('');
   if (format !== 'table') {
-    const table = await render(answerOf('watch', '', { blocks: [{ kind: 'table', id: 'episodes', columns: FINISH_COLUMNS, rows }] }), format, screen, []);
-    return visible(table).split('\n').slice(first ? 0 : { csv: 1, md: 2 }[format]).join('\n');
+    const table = await render(
+      answerOf('watch', '', { blocks: [{ kind: 'table', id: 'episodes', columns: FINISH_COLUMNS, rows }] }),
+      format,
+      screen,
+      [],
+    );
+    return visible(table)
+      .split('\n')
+      .slice(first ? 0 : { csv: 1, md: 2 }[format])
+      .join('\n');
   }
   const lines = rows.map((row) => {
     const outcome = row.outcome as Outcome;
-    const parts = [new Date().toTimeString().slice(0, 8), row.run_id, `episode ${episodeName(row).padEnd(4)}`, outcome.padEnd(10), cost(row).padStart(9), text(row.evidence)];
+    const parts = [
+      new Date().toTimeString().slice(0, 8),
+      row.run_id,
+      `episode ${episodeName(row).padEnd(4)}`,
+      outcome.padEnd(10),
+      cost(row).padStart(9),
+      text(row.evidence),
+    ];
     return `${clip(oneLine(parts.join('  ')), screen.width).replace(` ${outcome} `, ` ${paint(screen, outcome, outcome)} `)}\n`;
   });
   return lines.join('');
@@ -90,7 +118,10 @@ export const watch = defineCommand({
   async run(call) {
     const format = formatOf(call, FORMATS) ?? 'table';
     const pool = await call.open();
-    const [{ Watcher }, { Finishes }] = await Promise.all([import('../watch/watcher.js'), import('../watch/finishes.js')]);
+    const [{ Watcher }, { Finishes }] = await Promise.all([
+      import('../watch/watcher.js'),
+      import('../watch/finishes.js'),
+    ]);
     const watcher = new Watcher(pool).on('warning', warn);
     await watcher.ready;
     const stopped = untilStopped();

@@ -36,7 +36,9 @@ export async function render(answer: Answer, format: Format, screen: Screen, sha
     case 'md':
       return (await import('../render/markdown.js')).toMarkdown(answer);
     case 'table':
-      return answer.bare?.text === undefined ? toTerminal(answer, screen, sharedOptions) : `${visible(answer.bare.text)}\n`;
+      return answer.bare?.text === undefined
+        ? toTerminal(answer, screen, sharedOptions)
+        : `${visible(answer.bare.text)}\n`;
   }
 }
 
@@ -48,7 +50,12 @@ export async function print(answer: Answer, format: Format, sharedOptions: strin
   const table = mainTable(answer);
   const more = forProgram && table && moreNote(table);
   if (more) tell(more);
-  const text = await render(answer.bare ? { ...answer, warnings: [] } : answer, format, screenOf(process.stdout), sharedOptions);
+  const text = await render(
+    answer.bare ? { ...answer, warnings: [] } : answer,
+    format,
+    screenOf(process.stdout),
+    sharedOptions,
+  );
   process.stdout.write(format === 'csv' && process.stdout.isTTY ? visible(text) : text);
 }
 

@@ -6,7 +6,17 @@ import { REPORT_COMMANDS } from './reports.js';
 import { demo, mcp, serve } from './serving.js';
 import { exportCommand, report } from './writing.js';
 
-export const COMMANDS: CommandDefinition[] = [...REPORT_COMMANDS, serve, demo, report, exportCommand, mcp, ingest, watch, prune];
+export const COMMANDS: CommandDefinition[] = [
+  ...REPORT_COMMANDS,
+  serve,
+  demo,
+  report,
+  exportCommand,
+  mcp,
+  ingest,
+  watch,
+  prune,
+];
 
 const FIRST_STEPS = ['demo', 'runs', 'failures latest', 'trace latest 0', 'compare RUN_A RUN_B', 'serve'];
 
@@ -14,12 +24,19 @@ export function buildProgram(): Command {
   const program = new Command('runlens')
     .description('Why did episodes fail, what did it cost, what happened in this one, and did my change help?')
     .version(VERSION)
-    .option('--runs <dir>', 'a pool, a run, or a folder above pools; may be repeated (default: outputs/eval_runs, here or above)', repeated)
+    .option(
+      '--runs <dir>',
+      'a pool, a run, or a folder above pools; may be repeated (default: outputs/eval_runs, here or above)',
+      repeated,
+    )
     .option('--db <file>', 'the store (default: one per pool, in your data folder)')
     .option('--format <name>', 'table, json, csv or md')
     .option('--config <file>', 'the config file (default: the nearest runlens.config.json)')
     .option('--queries <dir>', 'a folder of your own .sql files')
-    .configureHelp({ showGlobalOptions: true, subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}` })
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) => `${command.name()} ${command.usage().replace('[options]', '').trim()}`,
+    })
     .showHelpAfterError('Add --help for usage.')
     .exitOverride()
     .addHelpText('after', `\nExamples:\n${FIRST_STEPS.map((step) => `  runlens ${step}`).join('\n')}`);

@@ -39,7 +39,11 @@ const plain = (report: Report): CommandDefinition => ({
 
 const checkCommand = defineCommand({
   ...check,
-  params: { ...check.params, wait: flag('first wait for the run to end or stall'), timeout: integer('wait at most this long', 'seconds') },
+  params: {
+    ...check.params,
+    wait: flag('first wait for the run to end or stall'),
+    timeout: integer('wait at most this long', 'seconds'),
+  },
   async run(call, { wait, timeout }) {
     const format = formatOf(call, FORMATS) ?? 'table';
     const { wait: _wait, timeout: _timeout, ...given } = call.given;
@@ -59,7 +63,10 @@ async function sqlText(inline: string | undefined, file: string | undefined): Pr
   const path = file ?? (/^\S+\.sql$/i.test(inline ?? '') ? inline : undefined);
   if (!path && inline && inline !== '-') return inline;
   if (!path && !inline && process.stdin.isTTY) {
-    throw new RunlensError('Give the SQL as an argument, with --file, or on stdin. For the tables: runlens schema', 'usage');
+    throw new RunlensError(
+      'Give the SQL as an argument, with --file, or on stdin. For the tables: runlens schema',
+      'usage',
+    );
   }
   return new TextDecoder().decode(path && path !== '-' ? readFileSync(absolute(path)) : await buffer(process.stdin));
 }
@@ -74,7 +81,10 @@ const sqlCommand = defineCommand({
   },
   async run(call, { sql: inline, file, out, limit, offset }) {
     const formats = [...FORMATS, 'parquet', 'arrow'] as const;
-    const ending = extname(out ?? '').slice(1).toLowerCase().replace(/^(feather|ipc)$/, 'arrow');
+    const ending = extname(out ?? '')
+      .slice(1)
+      .toLowerCase()
+      .replace(/^(feather|ipc)$/, 'arrow');
     const format = formatOf(call, formats) ?? formats.find((name) => name === ending) ?? 'table';
     const binary = format === 'parquet' || format === 'arrow';
     if (binary && !out) throw new RunlensError(`--format ${format} needs --out FILE.`, 'usage');
@@ -87,14 +97,21 @@ const sqlCommand = defineCommand({
       const pool = await call.open();
       (await answerOf(call, sql, { sql: 'SELECT 1' }, 'json')).warnings.forEach(warn);
       const { writeResult } = await import('../export/file.js');
-      await pool.withSession((session) => writeResult(session, query, format, absolute(out)).catch((error) => Promise.reject(sqlError(error, file ?? '', query))));
+      await pool.withSession((session) =>
+        writeResult(session, query, format, absolute(out)).catch((error) =>
+          Promise.reject(sqlError(error, file ?? '', query)),
+        ),
+      );
       return tell(`Wrote ${out}`);
     }
     const paging = { limit: String(limit ?? (out || !process.stdout.isTTY ? 0 : '')), offset: String(offset ?? '') };
     const answer = await answerOf(call, sql, { sql: query, ...paging }, format as Format);
     if (!out) return show(call, answer, format as Format);
     answer.warnings.forEach(warn);
-    await writeFile(absolute(out), await render({ ...answer, warnings: [] }, format as Format, { width: Infinity, colour: false }, []));
+    await writeFile(
+      absolute(out),
+      await render({ ...answer, warnings: [] }, format as Format, { width: Infinity, colour: false }, []),
+    );
     tell(`Wrote ${out}`);
   },
 });

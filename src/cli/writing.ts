@@ -24,7 +24,8 @@ function tellingEpisodes(failures: Answer): string[] {
 }
 
 async function sectionsOf(pool: Pool, { run, b, episodes, prompts, ...filters }: ReportParams): Promise<Answer[]> {
-  const section = (name: string, params: ReportParams): Promise<Answer> => pool.report(name, params, { audience: 'viewer' });
+  const section = (name: string, params: ReportParams): Promise<Answer> =>
+    pool.report(name, params, { audience: 'viewer' });
   if (!run) return [await section('cost', { ...filters, by: 'run', limit: 100 })];
   const named = episodes ? String(episodes).split(',') : undefined;
   const sections: Answer[] = [];
@@ -44,10 +45,19 @@ async function sectionsOf(pool: Pool, { run, b, episodes, prompts, ...filters }:
 export const report = defineCommand({
   name: 'report',
   summary: 'Write a run’s failures, cost and traces as one HTML or Markdown file',
-  examples: ['report latest --out run.html', 'report latest --episodes 3,9 --out run.md', 'report 20260915 20260916 --out compare.html', 'report --out cost.html'],
+  examples: [
+    'report latest --out run.html',
+    'report latest --episodes 3,9 --out run.md',
+    'report 20260915 20260916 --out compare.html',
+    'report --out cost.html',
+  ],
   params: {
     run: { ...SELECTION.run, description: `${RUN.description}. Without one, the pool’s cost dashboard is written` },
-    b: argument({ ...SELECTION.run, placeholder: 'b', description: 'a second run, to write the comparison of the two' }),
+    b: argument({
+      ...SELECTION.run,
+      placeholder: 'b',
+      description: 'a second run, to write the comparison of the two',
+    }),
     out: required(text('the file, ending in .html or .md', 'file')),
     episodes: text('the episodes to trace, separated by commas; by default a few failures', 'list'),
     prompts: flag('include whole prompts in the traces'),
@@ -92,12 +102,18 @@ export const exportCommand = defineCommand({
     machine: text('this machine’s name in a Parquet folder; its host name by default', 'name'),
   },
   async run(call, { out, payloads = false, machine = hostname() }) {
-    const [{ exportTables }, { FILE_FORMATS }] = await Promise.all([import('../export/export.js'), import('../export/file.js')]);
+    const [{ exportTables }, { FILE_FORMATS }] = await Promise.all([
+      import('../export/export.js'),
+      import('../export/file.js'),
+    ]);
     const format = formatOf(call, FILE_FORMATS) ?? 'parquet';
     assertWritable(out, '--out');
     const pool = await call.open();
     const given = Object.fromEntries(Object.keys(SELECTION).map((name) => [name, call.given[name]]));
-    const { data, warnings } = await ask(pool, selection, given, { spell: call.spell, sync: ({ scope }) => pool.ingest.sync({ scope }) });
+    const { data, warnings } = await ask(pool, selection, given, {
+      spell: call.spell,
+      sync: ({ scope }) => pool.ingest.sync({ scope }),
+    });
     warnings.forEach(warn);
     const ids = data?.ids as string[];
     if (!ids.length) throw new RunlensError('No run matches, so nothing was written.', 'not-found');

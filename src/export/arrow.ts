@@ -59,28 +59,39 @@ function mappingOf(type: DuckDBType): Mapping {
     case DuckDBTypeId.TIMESTAMP:
     case DuckDBTypeId.TIMESTAMP_TZ: {
       const zone = type.typeId === DuckDBTypeId.TIMESTAMP_TZ ? 'UTC' : null;
-      return { type: new arrow.TimestampMicrosecond(zone), convert: (value) => Number((value as DuckDBTimestampValue).micros) / 1000 };
+      return {
+        type: new arrow.TimestampMicrosecond(zone),
+        convert: (value) => Number((value as DuckDBTimestampValue).micros) / 1000,
+      };
     }
     case DuckDBTypeId.BLOB:
       return { type: new arrow.Binary(), convert: (value) => (value as DuckDBBlobValue).bytes };
     case DuckDBTypeId.LIST:
     case DuckDBTypeId.ARRAY: {
       const item = mappingOf(type.valueType);
-      return { type: new arrow.List(field('item', item)), convert: (value) => (value as DuckDBListValue).items.map((it) => converted(item, it)) };
+      return {
+        type: new arrow.List(field('item', item)),
+        convert: (value) => (value as DuckDBListValue).items.map((it) => converted(item, it)),
+      };
     }
     case DuckDBTypeId.STRUCT: {
       const members = type.entryNames.map((name, at) => [name, mappingOf(type.entryTypes[at] as DuckDBType)] as const);
       return {
         type: new arrow.Struct(members.map(([name, member]) => field(name, member))),
-        convert: (value) => members.map(([name, member]) => converted(member, (value as DuckDBStructValue).entries[name])),
+        convert: (value) =>
+          members.map(([name, member]) => converted(member, (value as DuckDBStructValue).entries[name])),
       };
     }
     case DuckDBTypeId.MAP: {
       const [key, item] = [mappingOf(type.keyType), mappingOf(type.valueType)];
-      const entry = new arrow.Struct<{ key: arrow.DataType; value: arrow.DataType }>([new arrow.Field('key', key.type, false), field('value', item)]);
+      const entry = new arrow.Struct<{ key: arrow.DataType; value: arrow.DataType }>([
+        new arrow.Field('key', key.type, false),
+        field('value', item),
+      ]);
       return {
         type: new arrow.Map_(new arrow.Field('entries', entry, false)),
-        convert: (value) => new Map((value as DuckDBMapValue).entries.map((it) => [converted(key, it.key), converted(item, it.value)])),
+        convert: (value) =>
+          new Map((value as DuckDBMapValue).entries.map((it) => [converted(key, it.key), converted(item, it.value)])),
       };
     }
     default:
@@ -101,7 +112,9 @@ function dataOf(mapping: Mapping, values: DuckDBValue[]): arrow.Data {
 
 export async function* arrowBytes(result: DuckDBResult, maxRows = Infinity): AsyncGenerator<Uint8Array> {
   const mappings = result.columnTypes().map(mappingOf);
-  const schema = new arrow.Schema(result.deduplicatedColumnNames().map((name, at) => field(name, mappings[at] as Mapping)));
+  const schema = new arrow.Schema(
+    result.deduplicatedColumnNames().map((name, at) => field(name, mappings[at] as Mapping)),
+  );
   const pieces: Uint8Array[] = [];
   const sink = new arrow.AsyncByteQueue();
   sink.write = (piece): void => void pieces.push(arrow.util.toUint8Array(piece));
@@ -109,9 +122,15 @@ export async function* arrowBytes(result: DuckDBResult, maxRows = Infinity): Asy
   let total = 0;
   for await (const chunk of result) {
     total += chunk.rowCount;
-    if (total > maxRows) throw new RunlensError(`The result has more than ${maxRows} rows. Add a LIMIT, or use runlens sql --out.`);
+    if (total > maxRows)
+      throw new RunlensError(`The result has more than ${maxRows} rows. Add a LIMIT, or use runlens sql --out.`);
     const children = mappings.map((mapping, at) => dataOf(mapping, chunk.getColumnValues(at)));
-    writer.write(new arrow.RecordBatch(schema, arrow.makeData({ type: new arrow.Struct(schema.fields), length: chunk.rowCount, children })));
+    writer.write(
+      new arrow.RecordBatch(
+        schema,
+        arrow.makeData({ type: new arrow.Struct(schema.fields), length: chunk.rowCount, children }),
+      ),
+    );
     yield* pieces.splice(0);
   }
   writer.finish();

@@ -28,29 +28,49 @@ export async function exportTables(session: Session, options: ExportOptions): Pr
   const { out, format, selection } = options;
   const chosen = `among(run_id, ${selection === null ? 'NULL' : quote(selection)})`;
   const readable = options.payloads
-    ? await session.db.rows<{ run_id: string }>(`SELECT run_id FROM run_summaries WHERE ${chosen} AND NOT missing AND firings > 0`)
+    ? await session.db.rows<{ run_id: string }>(
+        `SELECT run_id FROM run_summaries WHERE ${chosen} AND NOT missing AND firings > 0`,
+      )
     : [];
-  if (format === 'parquet') await exportPartitioned(session, options, readable.map((run) => run.run_id));
+  if (format === 'parquet')
+    await exportPartitioned(
+      session,
+      options,
+      readable.map((run) => run.run_id),
+    );
   else {
-    for (const table of TABLES) await writeResult(session, `FROM ${table} WHERE ${chosen}`, format, join(out, `${table}.${format}`));
-    if (readable.length) await writeResult(session, await allPayloads(session, chosen), format, join(out, `payloads.${format}`));
+    for (const table of TABLES)
+      await writeResult(session, `FROM ${table} WHERE ${chosen}`, format, join(out, `${table}.${format}`));
+    if (readable.length)
+      await writeResult(session, await allPayloads(session, chosen), format, join(out, `payloads.${format}`));
   }
   return readable.length ? [...TABLES, 'payloads'] : TABLES;
 }
 
 async function allPayloads({ db }: Session, chosen: string): Promise<string> {
-  await db.run(`SET VARIABLE logs = (SELECT flatten(list(log_patterns ORDER BY run_id)) FROM runs WHERE ${chosen} AND NOT missing)`);
+  await db.run(
+    `SET VARIABLE logs = (SELECT flatten(list(log_patterns ORDER BY run_id)) FROM runs WHERE ${chosen} AND NOT missing)`,
+  );
   return "FROM payloads_in(NULL, getvariable('logs'))";
 }
 
-async function exportPartitioned(session: Session, { out, machine, selection }: ExportOptions, withPayloads: string[]): Promise<void> {
+async function exportPartitioned(
+  session: Session,
+  { out, machine, selection }: ExportOptions,
+  withPayloads: string[],
+): Promise<void> {
   const { db } = session;
   const partitions = await partitionsOf(db, out, machine, selection);
   await db.run(`CREATE TEMP TABLE parts AS FROM ${jsonRows({ run_id: 'VARCHAR', part: 'INTEGER' })}`, {
     rows: JSON.stringify(partitions.map(({ run_id }, part) => ({ run_id, part }))),
   });
   for (const partition of partitions.filter(({ run_id }) => withPayloads.includes(run_id))) {
-    await writeResult(session, `FROM payloads(${quote(partition.run_id)})`, 'parquet', join(out, fileOf('payloads', partition)));
+    await writeResult(
+      session,
+      `FROM payloads(${quote(partition.run_id)})`,
+      'parquet',
+      join(out, fileOf('payloads', partition)),
+    );
   }
   mkdirSync(out, { recursive: true });
   const scratch = makeScratch(join(out, '.runlens-'));
@@ -58,11 +78,15 @@ async function exportPartitioned(session: Session, { out, machine, selection }: 
     for (const table of TABLES) {
       const drafts = join(scratch, table);
       // In order, so that each partition is one file.
-      await db.run(`COPY (FROM ${table} JOIN parts USING (run_id) ORDER BY part) TO ${quote(drafts)} (${PARQUET}, PARTITION_BY part)`);
-      partitions.forEach((partition, part) => place(join(drafts, `part=${part}`), join(out, fileOf(table, partition))));
+      await db.run(
+        `COPY (FROM ${table} JOIN parts USING (run_id) ORDER BY part) TO ${quote(drafts)} (${PARQUET}, PARTITION_BY part)`,
+      );
+      for (const [part, partition] of partitions.entries())
+        place(join(drafts, `part=${part}`), join(out, fileOf(table, partition)));
       // Readers fail on a table with no files, so an empty one carries the columns.
       const [first] = partitions;
-      if (first && !holdsFiles(join(out, table))) await writeResult(session, `FROM ${table} LIMIT 0`, 'parquet', join(out, fileOf(table, first)));
+      if (first && !holdsFiles(join(out, table)))
+        await writeResult(session, `FROM ${table} LIMIT 0`, 'parquet', join(out, fileOf(table, first)));
     }
   } finally {
     removeScratch(scratch);
@@ -70,13 +94,19 @@ async function exportPartitioned(session: Session, { out, machine, selection }: 
 }
 
 const holdsFiles = (folder: string): boolean =>
-  existsSync(folder) && readdirSync(folder).some((machine) => machine.startsWith('machine=') && readdirSync(join(folder, machine)).length > 0);
+  existsSync(folder) &&
+  readdirSync(folder).some(
+    (machine) => machine.startsWith('machine=') && readdirSync(join(folder, machine)).length > 0,
+  );
 
 /** Replaces a partition's files with the drafts, which may be none. */
 function place(drafts: string, target: string): void {
   const folder = dirname(target);
   const names = existsSync(drafts) ? readdirSync(drafts) : [];
-  if (!names.length) return rmSync(folder, { recursive: true, force: true });
+  if (!names.length) {
+    rmSync(folder, { recursive: true, force: true });
+    return;
+  }
   mkdirSync(folder, { recursive: true });
   const placed = names.map((name, at) => {
     const path = at ? target.replace(/\.parquet$/, `_${at}.parquet`) : target;

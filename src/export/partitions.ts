@@ -20,18 +20,28 @@ interface Exported extends Partition {
 const IDENTITY = `run_id, folders[1] AS folder,
   parse_filename(folder) || ' ' || coalesce(first_firing_at::VARCHAR, logged_usd::VARCHAR) AS signature`;
 
-export const safeName = (name: string): string => encodeURIComponent(name).replace(/[!'()*~]/g, (it) => `%${it.charCodeAt(0).toString(16)}`);
+export const safeName = (name: string): string =>
+  encodeURIComponent(name).replace(/[!'()*~]/g, (it) => `%${it.charCodeAt(0).toString(16)}`);
 
 /** A run keeps the partition that it was first exported to, whichever machine exports it now. */
-export async function partitionsOf(db: Database, out: string, machine: string, run_id: string | null): Promise<Partition[]> {
-  const runs = await db.rows<Omit<Exported, 'machine' | 'run'>>(`SELECT ${IDENTITY} FROM run_summaries WHERE among(run_id, $run_id)`, { run_id });
+export async function partitionsOf(
+  db: Database,
+  out: string,
+  machine: string,
+  run_id: string | null,
+): Promise<Partition[]> {
+  const runs = await db.rows<Omit<Exported, 'machine' | 'run'>>(
+    `SELECT ${IDENTITY} FROM run_summaries WHERE among(run_id, $run_id)`,
+    { run_id },
+  );
   const index = join(out, 'run_summaries');
-  const earlier = existsSync(index) && readdirSync(index).some((name) => name.startsWith('machine='))
-    ? await db.rows<Exported>(
-        `SELECT ${IDENTITY}, machine, run FROM read_parquet($glob, hive_partitioning = true, hive_types_autocast = false, union_by_name = true)`,
-        { glob: `${literalGlob(index)}/machine=*/run=*/*.parquet` },
-      )
-    : [];
+  const earlier =
+    existsSync(index) && readdirSync(index).some((name) => name.startsWith('machine='))
+      ? await db.rows<Exported>(
+          `SELECT ${IDENTITY}, machine, run FROM read_parquet($glob, hive_partitioning = true, hive_types_autocast = false, union_by_name = true)`,
+          { glob: `${literalGlob(index)}/machine=*/run=*/*.parquet` },
+        )
+      : [];
   const bySignature = new Map(earlier.filter((it) => it.signature).map((it) => [it.signature, it]));
   const own = earlier.filter((it) => it.machine === machine);
   const [byFolder, byName] = [new Map(own.map((it) => [it.folder, it])), new Map(own.map((it) => [it.run, it]))];
@@ -45,6 +55,8 @@ export async function partitionsOf(db: Database, out: string, machine: string, r
     }
     const rival = byName.get(run_id);
     if (!rival) return { run_id, machine, run: run_id };
-    throw new RunlensError(`${out} already has another run ${run_id} from ${machine}, of ${rival.folder}. Pass a different --machine.`);
+    throw new RunlensError(
+      `${out} already has another run ${run_id} from ${machine}, of ${rival.folder}. Pass a different --machine.`,
+    );
   });
 }

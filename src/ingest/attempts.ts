@@ -63,10 +63,16 @@ function numberThreads(threads: Thread[], stepCounts: (number | null)[]): Map<Th
   const attempts = new Map<Thread, number>();
   const free = new Set(stepCounts.keys());
   // Nodes after the loop carry step_count; without any, the last line is of the turn before.
-  const fits = [(step: number, count: number): boolean => step === count, (step: number, count: number): boolean => step === count - 1, (): boolean => true];
-  for (const fit of fits) {
+  const fits = [
+    (step: number, count: number): boolean => step === count,
+    (step: number, count: number): boolean => step === count - 1,
+    (): boolean => true,
+  ];
+  for (const matches of fits) {
     for (const attempt of free) {
-      const thread = byEnd.find((candidate) => !attempts.has(candidate) && fit(candidate.step, stepCounts[attempt] ?? -1));
+      const thread = byEnd.find(
+        (candidate) => !attempts.has(candidate) && matches(candidate.step, stepCounts[attempt] ?? -1),
+      );
       if (!thread) continue;
       attempts.set(thread, attempt);
       free.delete(attempt);

@@ -12,7 +12,16 @@ import type { Store } from '../store/store.js';
 import { Turns } from '../store/turns.js';
 import { Claim } from './claim.js';
 import { identifyRuns, type Run } from './identify.js';
-import { dropRuns, EMPTY_LEDGER, type Ledger, markMissing, readLedger, readStamps, renameRun, setPoolProblems } from './ledger.js';
+import {
+  dropRuns,
+  EMPTY_LEDGER,
+  type Ledger,
+  markMissing,
+  readLedger,
+  readStamps,
+  renameRun,
+  setPoolProblems,
+} from './ledger.js';
 import { type Commit, loadRuns, logBytes, type Progress, withLoader } from './load.js';
 import type { StaleRun } from './plan.js';
 
@@ -148,7 +157,10 @@ export class Ingest {
     if (amend || !stale.length) {
       await this.amend(amended, async (db) => {
         for (const run of renamed) await renameRun(db, run.stored?.run_id ?? run.id, run.id);
-        await markMissing(db, lost.map(({ id }) => id));
+        await markMissing(
+          db,
+          lost.map(({ id }) => id),
+        );
         await setPoolProblems(db, survey.discovery.problems);
       });
     }

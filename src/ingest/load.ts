@@ -48,7 +48,9 @@ export async function loadRuns(
 
   await withLoader(async (db, scratch) => {
     while (queue.length) {
-      const left = logBytes(queue) - (queue[0]?.listing.files ?? []).reduce((sum, file) => sum + (taken.has(file.name) ? file.size : 0), 0);
+      const left =
+        logBytes(queue) -
+        (queue[0]?.listing.files ?? []).reduce((sum, file) => sum + (taken.has(file.name) ? file.size : 0), 0);
       onProgress({ done: total - left, total });
       const plans = await takeBatch(store, queue, taken, budget);
       const tasks = plans.flatMap((plan) => plan.logs);

@@ -32,7 +32,9 @@ export function rowsOfRun(plan: RunPlan, staged: StagedLog[], oldGraphId: string
     .filter((old) => files.get(old.name) !== old)
     .map((old) => ({ ...old, emptied: old.kind === 'log' && (emptied.has(old.name) || !files.has(old.name)) }));
 
-  const graph_id = contents.graph ? createHash('sha1').update(JSON.stringify(contents.graph)).digest('hex') : oldGraphId;
+  const graph_id = contents.graph
+    ? createHash('sha1').update(JSON.stringify(contents.graph)).digest('hex')
+    : oldGraphId;
   const episodes = episodesOf(plan, [...files.values()]);
   return {
     runs: [
@@ -48,7 +50,9 @@ export function rowsOfRun(plan: RunPlan, staged: StagedLog[], oldGraphId: string
     ],
     graphs: contents.graph && graph_id ? [{ graph_id, graph: contents.graph }] : [],
     episodes,
-    usage: episodes.flatMap(({ usage, episode_index, attempt }) => (usage ? [{ ...usage, run_id, episode_index, attempt }] : [])),
+    usage: episodes.flatMap(({ usage, episode_index, attempt }) =>
+      usage ? [{ ...usage, run_id, episode_index, attempt }] : [],
+    ),
     ingest_problems: problems.map((problem) => ({ ...problem, run_id })),
     run_files: changed,
     replaced,
@@ -71,16 +75,20 @@ function changedFiles(plan: RunPlan, staged: StagedLog[], problems: Problem[]): 
     split_by: null,
   });
 
-  const logs = staged.map(({ task, verdict, stretches }): StoredFile => ({
-    ...rowOf(task.file),
-    state: verdict === 'read' ? 'loaded' : 'unreadable',
-    ...(stretches && { attempts: stretches.reduce((most, { attempt }) => Math.max(most, attempt + 1), 1) }),
-    split_by: stretches || task.stepCounts.length > 1 ? splitKey(task) : null,
-  }));
+  const logs = staged.map(
+    ({ task, verdict, stretches }): StoredFile => ({
+      ...rowOf(task.file),
+      state: verdict === 'read' ? 'loaded' : 'unreadable',
+      ...(stretches && { attempts: stretches.reduce((most, { attempt }) => Math.max(most, attempt + 1), 1) }),
+      split_by: stretches || task.stepCounts.length > 1 ? splitKey(task) : null,
+    }),
+  );
   const others = run.listing.files
     .filter((file) => file.kind !== 'log')
     .map(rowOf)
-    .filter((file) => stored.get(file.name)?.stamp !== file.stamp || plan.vanished.some(({ name }) => name === file.name));
+    .filter(
+      (file) => stored.get(file.name)?.stamp !== file.stamp || plan.vanished.some(({ name }) => name === file.name),
+    );
   // A deleted log may be the only record of what was spent, so its rows stay as long as its episode does.
   const listed = new Set<number | null>(contents.results.map((result) => result.episode_index)).add(null);
   const gone = plan.vanished
@@ -131,6 +139,8 @@ function logPatterns({ run }: RunPlan, files: StoredFile[]): string[] {
       .map((file) => literalGlob(pathOf(file)));
   }
   const anyRefused = files.some((file) => file.state === 'unreadable') || run.listing.files.some((file) => file.error);
-  const patterns = logs.map(({ folder, name }) => `${literalGlob(folder)}/${anyRefused ? name : run.listing.source.logPattern(name)}`);
+  const patterns = logs.map(
+    ({ folder, name }) => `${literalGlob(folder)}/${anyRefused ? name : run.listing.source.logPattern(name)}`,
+  );
   return [...new Set(patterns)].sort();
 }

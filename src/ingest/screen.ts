@@ -49,17 +49,22 @@ export function screenLog({ file, source }: LogTask, copyPath: string): Screenin
   const path = pathOf(file);
   const translate = source.translator?.();
   const screening: Screening = { verdict: 'read', problems: [], kept: [] };
-  const complain = (line: Line, message: string): number => screening.problems.push({ path, line: line.number, message });
+  const complain = (line: Line, message: string): number =>
+    screening.problems.push({ path, line: line.number, message });
 
   function clean(line: Line, text: string, seq: number): string {
     try {
       const event = parseObject(text.replace(LEADING_JUNK, ''));
       const firing = translate?.(event) ?? event;
-      if ((firing.node_id ?? firing.node_type ?? null) === null) throw new Error('not a node firing: it has no node_id');
+      if ((firing.node_id ?? firing.node_type ?? null) === null)
+        throw new Error('not a node firing: it has no node_id');
       const written = !translate && readsInPlace(line, text) ? text : rewrite(firing);
       if (written !== text) screening.kept.push({ seq, line: written });
-      const wrong = FIELD_CHECKS.filter(([field, , passes]) => (firing[field] ?? null) !== null && !passes(firing[field] as Json));
-      if (wrong.length) complain(line, `loaded in part: ${wrong.map(([field, kind]) => `${field} is not ${kind}`).join(', ')}`);
+      const wrong = FIELD_CHECKS.filter(
+        ([field, , passes]) => (firing[field] ?? null) !== null && !passes(firing[field] as Json),
+      );
+      if (wrong.length)
+        complain(line, `loaded in part: ${wrong.map(([field, kind]) => `${field} is not ${kind}`).join(', ')}`);
       return written;
     } catch (error) {
       complain(line, line.ended ? messageOf(error) : 'the last line is cut short, or is still being written');
@@ -86,7 +91,8 @@ export function screenLog({ file, source }: LogTask, copyPath: string): Screenin
       if (next.done) return screening;
       const text = next.value.bytes.toString();
       // A file that is only a byte order mark is an empty file.
-      if (!BLANK.test(text) && (next.value.ended || text !== '\ufeff')) pending += `${clean(next.value, text, seq++)}\n`;
+      if (!BLANK.test(text) && (next.value.ended || text !== '\ufeff'))
+        pending += `${clean(next.value, text, seq++)}\n`;
     }
   } finally {
     lines.return(undefined);

@@ -84,18 +84,28 @@ export async function stageLogs(db: Database, tasks: LogTask[], scratch: string)
   }
 }
 
-async function readAll(db: Database, direct: StagedLog[], copies: StagedLog[], careful: boolean): Promise<Map<string, Extent>> {
+async function readAll(
+  db: Database,
+  direct: StagedLog[],
+  copies: StagedLog[],
+  careful: boolean,
+): Promise<Map<string, Extent>> {
   const isSmall = (log: StagedLog): boolean => log.task.file.size < SMALL_FILE_BYTES;
-  const groups = [direct.filter(isSmall), direct.filter((log) => !isSmall(log)), copies].filter((group) => group.length);
+  const groups = [direct.filter(isSmall), direct.filter((log) => !isSmall(log)), copies].filter(
+    (group) => group.length,
+  );
   if (!groups.length) return new Map();
   for (const group of groups) {
     const inOrder = careful || group.length < MANY_FILES || !group.every(isSmall);
     await db.run(`SET preserve_insertion_order = ${inOrder}`);
-    await db.run(`${group === groups[0] ? 'CREATE OR REPLACE TEMP TABLE staged AS' : 'INSERT INTO staged'}\n${stageSql}`, {
-      files: group.map((log) => literalGlob(log.readFrom)),
-      screened: group === copies,
-      max_line: group === copies ? MAX_LINE_BYTES : USUAL_LINE_BYTES,
-    });
+    await db.run(
+      `${group === groups[0] ? 'CREATE OR REPLACE TEMP TABLE staged AS' : 'INSERT INTO staged'}\n${stageSql}`,
+      {
+        files: group.map((log) => literalGlob(log.readFrom)),
+        screened: group === copies,
+        max_line: group === copies ? MAX_LINE_BYTES : USUAL_LINE_BYTES,
+      },
+    );
   }
   await db.run('SET preserve_insertion_order = true');
   const extents = await db.rows<Extent>(EXTENTS, { paths: groups.flat().map((log) => log.readFrom) });

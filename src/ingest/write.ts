@@ -22,10 +22,15 @@ export async function writeRuns(db: Database, plans: RunPlan[], staged: StagedLo
   await clearRows(db, plans, runs, staged);
 
   for (const table of ['runs', 'episodes', 'usage', 'ingest_problems', 'run_files'] as const) {
-    await insertRows(db, table, runs.flatMap((rows): object[] => rows[table]));
+    await insertRows(
+      db,
+      table,
+      runs.flatMap((rows): object[] => rows[table]),
+    );
   }
   const graphs = new Map(runs.flatMap((rows) => rows.graphs.map((graph) => [graph.graph_id, graph])));
-  for (const { graph_id } of await db.rows<{ graph_id: string }>('SELECT graph_id FROM graphs')) graphs.delete(graph_id);
+  for (const { graph_id } of await db.rows<{ graph_id: string }>('SELECT graph_id FROM graphs'))
+    graphs.delete(graph_id);
   await insertRows(db, 'graphs', [...graphs.values()]);
   await insertFirings(db, plans, staged);
 }
@@ -44,12 +49,18 @@ async function clearRows(db: Database, plans: RunPlan[], runs: RunRows[], staged
   };
   const emptied = [
     ...runs.flatMap((rows) => rows.replaced.filter((file) => file.emptied)),
-    ...staged.filter((log) => log.verdict !== 'unreadable').map(({ task }) => ({ run_id: task.runId, episode_index: task.file.episode })),
+    ...staged
+      .filter((log) => log.verdict !== 'unreadable')
+      .map(({ task }) => ({ run_id: task.runId, episode_index: task.file.episode })),
   ];
   for (const table of ['node_firings', 'usage', 'kept_lines']) {
     await remove(table, emptied, 't.episode_index IS NOT DISTINCT FROM f.episode_index');
   }
-  await remove('run_files', runs.flatMap((rows) => [...rows.replaced, ...rows.run_files]), 't.name = f.name');
+  await remove(
+    'run_files',
+    runs.flatMap((rows) => [...rows.replaced, ...rows.run_files]),
+    't.name = f.name',
+  );
   await db.run(`
     DELETE FROM runs t WHERE ${inBatch};
     DELETE FROM episodes t WHERE ${inBatch};

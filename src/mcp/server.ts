@@ -23,7 +23,11 @@ interface Opened {
 }
 
 /** A pool that cannot be opened is each call's error, not the server's: a client would only show that it crashed. */
-export async function serveMcp(open: () => Promise<Pool>, stopped: Promise<void>, warn: (message: string) => void): Promise<void> {
+export async function serveMcp(
+  open: () => Promise<Pool>,
+  stopped: Promise<void>,
+  warn: (message: string) => void,
+): Promise<void> {
   let opened: Promise<Opened> | undefined;
   function connect(): Promise<Opened> {
     opened ??= open().then((pool) => {
@@ -45,16 +49,29 @@ export async function serveMcp(open: () => Promise<Pool>, stopped: Promise<void>
     const { part } = readValues({ part: PART }, { part: wanted }, String) as { part?: number };
     if (report.params.limit) given.limit ??= ROWS_PER_ANSWER;
     const { pool, watcher, console } = await connect();
-    return partOf(await ask(pool, report, given, { audience: 'reader', sync: watcher.catchUp, runSql: console.slice.bind(console) }), part);
+    return partOf(
+      await ask(pool, report, given, {
+        audience: 'reader',
+        sync: watcher.catchUp,
+        runSql: console.slice.bind(console),
+      }),
+      part,
+    );
   }
 
-  const server = new Server({ name: 'runlens', version: VERSION }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  const server = new Server(
+    { name: 'runlens', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
   server.setRequestHandler(ListToolsRequestSchema, () => ({ tools: TOOL_REPORTS.map(toolOf) }));
   const calls = new Set<Promise<CallToolResult>>();
   server.setRequestHandler(CallToolRequestSchema, ({ params }) => {
     const result = call(params.name, params.arguments ?? {}).then(
       (text): CallToolResult => ({ content: [{ type: 'text', text }] }),
-      (error): CallToolResult => ({ content: [{ type: 'text', text: messageOf(error).slice(0, PART_LENGTH) }], isError: true }),
+      (error): CallToolResult => ({
+        content: [{ type: 'text', text: messageOf(error).slice(0, PART_LENGTH) }],
+        isError: true,
+      }),
     );
     calls.add(result);
     return result.finally(() => calls.delete(result));

@@ -21,8 +21,15 @@ const JSON_TYPES: Partial<Record<Param['type'], object>> = {
 };
 
 function schemaOf({ type, description, choices, placeholder }: Param): object {
-  const hint = choices ? `${description} (${choices.join(', ')})` : type === 'pairs' ? `${description}, each as ${placeholder}` : description;
-  return { ...(JSON_TYPES[type] ?? { type: placeholder === 'episode' ? ['integer', 'string'] : 'string' }), description: hint };
+  const hint = choices
+    ? `${description} (${choices.join(', ')})`
+    : type === 'pairs'
+      ? `${description}, each as ${placeholder}`
+      : description;
+  return {
+    ...(JSON_TYPES[type] ?? { type: placeholder === 'episode' ? ['integer', 'string'] : 'string' }),
+    description: hint,
+  };
 }
 
 export const toolOf = ({ name, summary, params }: Report): Tool => ({
@@ -30,7 +37,9 @@ export const toolOf = ({ name, summary, params }: Report): Tool => ({
   description: summary,
   inputSchema: {
     type: 'object',
-    properties: Object.fromEntries(Object.entries({ ...params, part: PART }).map(([key, param]) => [key, schemaOf(param)])),
+    properties: Object.fromEntries(
+      Object.entries({ ...params, part: PART }).map(([key, param]) => [key, schemaOf(param)]),
+    ),
     required: Object.keys(params).filter((key) => params[key]?.required),
   },
   annotations: { readOnlyHint: true, openWorldHint: false },
@@ -42,12 +51,20 @@ function textOf(answer: Answer): string {
   const next = table && nextOffset(table);
   const note = table && pageNote(table);
   const blocks = answer.blocks.map((block) =>
-    block.kind === 'table' ? { ...block, page: undefined, columns: block.columns.filter(({ format }) => format !== 'bar' && format !== 'span') } : block,
+    block.kind === 'table'
+      ? {
+          ...block,
+          page: undefined,
+          columns: block.columns.filter(({ format }) => format !== 'bar' && format !== 'span'),
+        }
+      : block,
   );
   return [
     toTerminal({ ...answer, blocks, next: [] }, { width: Infinity, colour: false, compact: true }).trimEnd(),
     note && `${note}.${next === undefined ? '' : ` Pass offset=${next} for more.`}`,
-    ...(answer.next ?? []).map(({ report, args, options }) => `Next: ${report} ${JSON.stringify({ ...args, ...options })}`),
+    ...(answer.next ?? []).map(
+      ({ report, args, options }) => `Next: ${report} ${JSON.stringify({ ...args, ...options })}`,
+    ),
   ]
     .filter(Boolean)
     .join('\n');
@@ -62,6 +79,7 @@ export function partOf(answer: Answer, part = 1): string {
   const text = parts[part - 1]?.toWellFormed();
   if (text === undefined) throw new RunlensError(`part must be from 1 to ${parts.length}.`, 'usage');
   if (parts.length === 1) return text;
-  const onward = part < parts.length ? ` The rest is left out: narrow the request, or repeat it with part=${part + 1}.` : '';
+  const onward =
+    part < parts.length ? ` The rest is left out: narrow the request, or repeat it with part=${part + 1}.` : '';
   return `${text}\n[Part ${part} of ${parts.length}.${onward}]`;
 }

@@ -54,7 +54,8 @@ export async function ask(pool: Pool, report: Report, given: Values, manner: Man
   }
   const named = naming.flatMap(([name, { type }]): Run[] => {
     const runs = resolveRuns(String(values[name]), survey.runs);
-    if (type === 'run' && runs.length > 1) throw new RunlensError(`${report.name} takes one run, not several.`, 'usage');
+    if (type === 'run' && runs.length > 1)
+      throw new RunlensError(`${report.name} takes one run, not several.`, 'usage');
     values[name] = type === 'run' ? runs[0]?.id : runs.map(({ id }) => id);
     return runs;
   });
@@ -64,7 +65,8 @@ export async function ask(pool: Pool, report: Report, given: Values, manner: Man
   for (let attempt = 0; ; attempt++) {
     const { pending } = await sync(scope);
     survey = await pool.ingest.survey(SURVEY_AGE_MS);
-    const build = (borrow: Borrow): Promise<Answer> => answer(pool, report, values, manner, { borrow, ids, pending, survey });
+    const build = (borrow: Borrow): Promise<Answer> =>
+      answer(pool, report, values, manner, { borrow, ids, pending, survey });
     if (report.slow) return build((use) => pool.store.read(use));
     const built = await pool.store.read(async (db, info) => {
       // A process with another config file may have rebuilt the analysis since the sync.
@@ -105,17 +107,37 @@ async function answer(pool: Pool, report: Report, values: Values, manner: Manner
   const { rows, row, page, window } = queries;
   const about = { store: pool.storePath, locations: pool.locations, config: pool.configPath ?? null };
   const visual = manner.audience === 'viewer';
-  const context = { rows, row, page, window, userSql, selection, complete, visual, about, survey: setting.survey, catalogue: () => pool.catalogue() };
+  const context = {
+    rows,
+    row,
+    page,
+    window,
+    userSql,
+    selection,
+    complete,
+    visual,
+    about,
+    survey: setting.survey,
+    catalogue: () => pool.catalogue(),
+  };
   const draft = await report.build(context, values);
-  const gaps = report.name === 'doctor' ? {} : await new Queries(setting.borrow).row('store/gaps', { run_id: selection });
-  return { ...draft, report: report.name, queries: queries.used, warnings: warningsOf(gaps, setting.pending, pool.store.holder) };
+  const gaps =
+    report.name === 'doctor' ? {} : await new Queries(setting.borrow).row('store/gaps', { run_id: selection });
+  return {
+    ...draft,
+    report: report.name,
+    queries: queries.used,
+    warnings: warningsOf(gaps, setting.pending, pool.store.holder),
+  };
 }
 
 function warningsOf({ problems, example, missing_runs }: Row, pending: string[], holder: string | undefined): string[] {
   return [
     pending.length && `Partial: ${plural(pending.length, 'run')} still being loaded.`,
-    problems && `Some data is missing: ${plural(problems, 'problem')} in reading the files, as in ${example}. See runlens doctor.`,
-    missing_runs && `The folder of ${plural(missing_runs, 'run')} is gone. The rows are kept, marked missing, until runlens prune.`,
+    problems &&
+      `Some data is missing: ${plural(problems, 'problem')} in reading the files, as in ${example}. See runlens doctor.`,
+    missing_runs &&
+      `The folder of ${plural(missing_runs, 'run')} is gone. The rows are kept, marked missing, until runlens prune.`,
     holder && `${holder} has the store open, so it is behind. This answer is up to date, from a temporary copy.`,
   ].filter((warning) => typeof warning === 'string');
 }

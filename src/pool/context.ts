@@ -31,7 +31,10 @@ export class Queries implements Pick<Context, 'rows' | 'row' | 'page' | 'window'
   row = async (name: string, given?: Arguments): Promise<Row> => {
     const [row] = await this.rows(name, given);
     if (row) return row;
-    throw new RunlensError('That run is not in the store yet: its folder is empty, or it is still being loaded.', 'not-found');
+    throw new RunlensError(
+      'That run is not in the store yet: its folder is empty, or it is still being loaded.',
+      'not-found',
+    );
   };
 
   window = (usualLimit: number): { offset: number; limit: number } => ({
@@ -61,7 +64,10 @@ export class Queries implements Pick<Context, 'rows' | 'row' | 'page' | 'window'
     const [field = '', direction = 'asc'] = this.paging.sort.split(':');
     const fields = (await db.slice(`FROM (${sql}) LIMIT 0`, bindings)).columns.map(({ name }) => name);
     if (!fields.includes(field) || !/^(asc|desc)$/i.test(direction)) {
-      throw new RunlensError(`Cannot sort by "${this.paging.sort}". Give FIELD or FIELD:desc, with one of: ${fields.join(', ')}.`, 'usage');
+      throw new RunlensError(
+        `Cannot sort by "${this.paging.sort}". Give FIELD or FIELD:desc, with one of: ${fields.join(', ')}.`,
+        'usage',
+      );
     }
     return `SELECT * EXCLUDE (usual) FROM (SELECT *, row_number() OVER () AS usual FROM (${sql}))
       ORDER BY ${identifier(field)} ${direction} NULLS LAST, usual`;

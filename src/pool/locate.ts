@@ -38,13 +38,19 @@ function canonical(path: string, hops = 0): string {
 function storeFor(folders: string[]): string {
   const key = folders.toSorted().join('\0');
   const digest = [key, [...key].reverse().join('')].map((text) => crc32(text).toString(16).padStart(8, '0')).join('');
-  const name = basename(folders[0] ?? '').replace(/[^\w-]/g, '_').slice(0, 40);
+  const name = basename(folders[0] ?? '')
+    .replace(/[^\w-]/g, '_')
+    .slice(0, 40);
   return join(USER_FOLDERS.data, `${name}-${digest}.duckdb`);
 }
 
 function defaultPool(): string[] {
-  const extra = process.env.AGENTCANVAS_EVAL_RUNS_DIR ? [canonical(absolute(process.env.AGENTCANVAS_EVAL_RUNS_DIR))] : [];
-  const candidates = upward(process.cwd()).map((folder) => [...new Set([canonical(join(folder, DEFAULT_POOL)), ...extra])]);
+  const extra = process.env.AGENTCANVAS_EVAL_RUNS_DIR
+    ? [canonical(absolute(process.env.AGENTCANVAS_EVAL_RUNS_DIR))]
+    : [];
+  const candidates = upward(process.cwd()).map((folder) => [
+    ...new Set([canonical(join(folder, DEFAULT_POOL)), ...extra]),
+  ]);
   return candidates.find((folders) => existsSync(folders[0] as string) || existsSync(storeFor(folders))) ?? extra;
 }
 
@@ -61,10 +67,17 @@ export async function locate(given: string[], db: string | undefined, runPaths: 
   const file = db ? canonical(absolute(db)) : undefined;
   if (file) assertWritable(file, '--db');
   if (file && statSync(file, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new RunlensError(`--db ${db} is a folder. Name a file, such as ${join(db ?? '', 'runlens.duckdb')}.`, 'usage');
+    throw new RunlensError(
+      `--db ${db} is a folder. Name a file, such as ${join(db ?? '', 'runlens.duckdb')}.`,
+      'usage',
+    );
   }
-  let folders = named.length ? [...new Set(named)] : ((file && (await recordedPool(file))) || defaultPool());
-  const outside = (path: string): boolean => !folders.some((folder) => `${absolute(path)}/`.startsWith(`${folder}/`) || `${canonical(absolute(path))}/`.startsWith(`${folder}/`));
+  let folders = named.length ? [...new Set(named)] : (file && (await recordedPool(file))) || defaultPool();
+  const outside = (path: string): boolean =>
+    !folders.some(
+      (folder) =>
+        `${absolute(path)}/`.startsWith(`${folder}/`) || `${canonical(absolute(path))}/`.startsWith(`${folder}/`),
+    );
   if (!named.length && !file && runPaths.some(outside)) folders = runPaths.map((path) => canonical(absolute(path)));
   if (!folders.length) throw new RunlensError(`No ${DEFAULT_POOL} here or in a folder above. ${WAY_OUT}`, 'not-found');
 
@@ -89,5 +102,9 @@ export function assertWritable(path: string, option: string): void {
   const run = upward(canonical(absolute(path)))
     .filter(isRunFolder)
     .find((folder) => listRun([folder]).files.some((file) => file.kind === 'log' || file.name === '_DONE'));
-  if (run) throw new RunlensError(`${option} ${path} is inside the run folder ${run}, and runlens never writes to one.`, 'usage');
+  if (run)
+    throw new RunlensError(
+      `${option} ${path} is inside the run folder ${run}, and runlens never writes to one.`,
+      'usage',
+    );
 }

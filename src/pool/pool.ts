@@ -62,7 +62,9 @@ export class Pool {
 
   /** Runs a report. Its name and parameters are those of the command, with `_` for `-`. */
   report(name: string, params: ReportParams = {}, options: AskOptions = {}): Promise<Answer> {
-    return Promise.resolve(name).then(reportNamed).then((report) => ask(this, report, params, options));
+    return Promise.resolve(name)
+      .then(reportNamed)
+      .then((report) => ask(this, report, params, options));
   }
 
   /** Runs a read-only query, and gives its rows as JSON values. */

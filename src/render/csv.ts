@@ -6,7 +6,8 @@ const cast = { boolean: String };
 /** A text that a spreadsheet would run as a formula gets a leading apostrophe. */
 export const csvLines = (records: unknown[][]): string => stringify(records, { escape_formulas: true, cast });
 
-export const csvRows = (names: string[], rows: Row[]): string => csvLines(rows.map((row) => names.map((name) => row[name])));
+export const csvRows = (names: string[], rows: Row[]): string =>
+  csvLines(rows.map((row) => names.map((name) => row[name])));
 
 /** The answer's main table, with every field of its rows unformatted. */
 export function toCsv(answer: Answer): string {

@@ -18,8 +18,10 @@ function draw({ spec }: ChartBlock): Promise<string> {
 export async function toHtml(sections: Answer[]): Promise<string> {
   const charts = sections.flatMap(({ blocks }) => blocks.filter((block) => block.kind === 'chart'));
   const drawings = new Map(await Promise.all(charts.map(async (chart) => [chart, await draw(chart)] as const)));
-  // biome-ignore lint/security/noDangerouslySetInnerHtml: Vega escapes the text in the SVG that it writes
-  const host: Host = { chart: (block) => <div class="drawing" dangerouslySetInnerHTML={{ __html: drawings.get(block) ?? '' }} /> };
+  // Vega escapes the text in the SVG that it writes.
+  const host: Host = {
+    chart: (block) => <div class="drawing" dangerouslySetInnerHTML={{ __html: drawings.get(block) ?? '' }} />,
+  };
   const page = (
     <html lang="en">
       <head>
@@ -27,7 +29,6 @@ export async function toHtml(sections: Answer[]): Promise<string> {
         <meta name="viewport" content="width=device-width, initial-scale=1" />
         <meta http-equiv="Content-Security-Policy" content={POLICY} />
         <title>{`runlens · ${sections[0]?.title}`}</title>
-        {/* biome-ignore lint/security/noDangerouslySetInnerHtml: the package's own style sheet */}
         <style dangerouslySetInnerHTML={{ __html: styles }} />
       </head>
       <body>

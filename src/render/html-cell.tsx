@@ -25,14 +25,25 @@ export function OutcomeLabel({ outcome }: { outcome: unknown }): JSX.Element {
 
 export function Span({ row }: { row: Row }): JSX.Element {
   const kind = faultOf(row) ? 'faulty' : row.node_type === 'llmCall' || row.tokens ? 'llm' : '';
-  return <span class="track span">{row.span !== null && <i class={kind} style={{ marginLeft: share(Math.min(0.99, Number(row.span_start))), width: share(row.span) }} />}</span>;
+  return (
+    <span class="track span">
+      {row.span !== null && (
+        <i class={kind} style={{ marginLeft: share(Math.min(0.99, Number(row.span_start))), width: share(row.span) }} />
+      )}
+    </span>
+  );
 }
 
 function linkOf({ format }: Column, row: Row): Link | undefined {
   if (typeof row.run_id !== 'string') return undefined;
   if (format === 'run') return { report: 'failures', args: { run: row.run_id } };
   if (format !== 'episode' || row.episode_index === null) return undefined;
-  if (row.a_run_id) return { report: 'compare', args: { a: String(row.a_run_id), b: row.run_id }, options: { episode: cellText({ key: 'episode_index', label: '', format }, row) } };
+  if (row.a_run_id)
+    return {
+      report: 'compare',
+      args: { a: String(row.a_run_id), b: row.run_id },
+      options: { episode: cellText({ key: 'episode_index', label: '', format }, row) },
+    };
   return traceLink(row, typeof row.seq === 'number' ? { seq: row.seq } : undefined);
 }
 
@@ -55,21 +66,51 @@ function contentOf(column: Column, row: Row): ComponentChildren {
     case 'rate':
       return typeof value === 'number' ? [percent(value), <small key="interval">{interval(row)}</small>] : text;
     case 'progress':
-      return row.under_way && row.planned_episodes ? [<progress key="bar" value={Number(value)} max={Number(row.planned_episodes)} />, text] : text;
+      return row.under_way && row.planned_episodes
+        ? [<progress key="bar" value={Number(value)} max={Number(row.planned_episodes)} />, text]
+        : text;
     case 'list':
-      return Array.isArray(value) && value.map((item) => <span key={String(item)} class="chip">{String(item)}</span>);
+      return (
+        Array.isArray(value) &&
+        value.map((item) => (
+          <span key={String(item)} class="chip">
+            {String(item)}
+          </span>
+        ))
+      );
     default:
       return text;
   }
 }
 
-export function Cell({ column, row, numeric, href }: { column: Column; row: Row; numeric: boolean; href: Href }): JSX.Element {
+export function Cell({
+  column,
+  row,
+  numeric,
+  href,
+}: {
+  column: Column;
+  row: Row;
+  numeric: boolean;
+  href: Href;
+}): JSX.Element {
   const link = href && linkOf(column, row);
   const content = contentOf(column, row);
-  const classes = [`is-${column.format}`, numeric && 'numeric', toneOf(column, row), column.spare && `spare-${Math.min(column.spare, 3)}`];
+  const classes = [
+    `is-${column.format}`,
+    numeric && 'numeric',
+    toneOf(column, row),
+    column.spare && `spare-${Math.min(column.spare, 3)}`,
+  ];
   return (
     <td class={classes.filter(Boolean).join(' ')} title={column.format === 'text' ? cellText(column, row) : undefined}>
-      {link ? <a href={href(link)}>{content}</a> : column.format === 'text' || column.format === 'raw' ? <div>{content}</div> : content}
+      {link ? (
+        <a href={href(link)}>{content}</a>
+      ) : column.format === 'text' || column.format === 'raw' ? (
+        <div>{content}</div>
+      ) : (
+        content
+      )}
     </td>
   );
 }

@@ -21,7 +21,9 @@ export function Findings({ items }: { items: Finding[] }): JSX.Element {
   return (
     <>
       {items.map(({ level, message }) => (
-        <p key={message} class={`finding ${level}`}>{message}</p>
+        <p key={message} class={`finding ${level}`}>
+          {message}
+        </p>
       ))}
     </>
   );
@@ -59,7 +61,10 @@ export function TableBlock({ table, host }: { table: Table; host: Host }): JSX.E
             <thead>
               <tr>
                 {columns.map((column, at) => (
-                  <th key={column.key} class={`${numeric[at] ? 'numeric' : ''} ${column.spare ? `spare-${Math.min(column.spare, 3)}` : ''}`}>
+                  <th
+                    key={column.key}
+                    class={`${numeric[at] ? 'numeric' : ''} ${column.spare ? `spare-${Math.min(column.spare, 3)}` : ''}`}
+                  >
                     {host.header?.(table, column) ?? column.label}
                   </th>
                 ))}
@@ -115,7 +120,15 @@ function BlockView({ block, host }: { block: Block; host: Host }): JSX.Element |
       return (
         <section class="card wide" data-text={block.title}>
           <h3>{block.title}</h3>
-          <pre>{block.diff ? block.text.split('\n').map((line) => <div key={line} class={DIFF_CLASSES[line.charAt(0)]}>{line}</div>) : block.text}</pre>
+          <pre>
+            {block.diff
+              ? block.text.split('\n').map((line) => (
+                  <div key={line} class={DIFF_CLASSES[line.charAt(0)]}>
+                    {line}
+                  </div>
+                ))
+              : block.text}
+          </pre>
         </section>
       );
   }
@@ -125,10 +138,17 @@ export function Blocks({ blocks, host }: { blocks: Block[]; host: Host }): JSX.E
   return (
     <div class="blocks">
       {blocks.map((block, at) => (
-        <BlockView key={`${block.kind}:${block.kind === 'table' ? block.id : 'title' in block ? block.title : at}`} block={block} host={host} />
+        <BlockView
+          key={`${block.kind}:${block.kind === 'table' ? block.id : 'title' in block ? block.title : at}`}
+          block={block}
+          host={host}
+        />
       ))}
     </div>
   );
 }
 
-export const asFindings = (warnings: string[]): Block => ({ kind: 'findings', items: warnings.map((message) => ({ level: 'warning', message })) });
+export const asFindings = (warnings: string[]): Block => ({
+  kind: 'findings',
+  items: warnings.map((message) => ({ level: 'warning', message })),
+});

@@ -36,9 +36,13 @@ function blockOf(block: Block, heading: string): string {
   const title = 'title' in block && block.title ? `${heading} ${inline(block.title)}\n\n` : '';
   switch (block.kind) {
     case 'findings':
-      return block.items.map(({ level, message }) => `- ${level === 'note' ? '' : `${MARKS[level]} `}${inline(message)}`).join('\n');
+      return block.items
+        .map(({ level, message }) => `- ${level === 'note' ? '' : `${MARKS[level]} `}${inline(message)}`)
+        .join('\n');
     case 'facts':
-      return block.items.map(({ label, value, detail }) => `**${label}** ${inline(detail ? `${value} (${detail})` : value)}`).join('  \n');
+      return block.items
+        .map(({ label, value, detail }) => `**${label}** ${inline(detail ? `${value} (${detail})` : value)}`)
+        .join('  \n');
     case 'text':
       return title + fenced(block.text, block.diff ? 'diff' : '');
     case 'table':

@@ -29,7 +29,8 @@ function head(text: string, width: number): string {
   return NARROW.test(start) ? start.slice(0, width) : start.slice(0, truncatedWidth(start, { limit: width }).index);
 }
 
-export const clip = (text: string, width: number): string => (widthOf(text) <= width ? text : `${head(text, width - 1)}…`);
+export const clip = (text: string, width: number): string =>
+  widthOf(text) <= width ? text : `${head(text, width - 1)}…`;
 
 export function wrap(text: string, width: number): string[] {
   return text.split('\n').flatMap((paragraph) => {

@@ -43,20 +43,27 @@ function cellsOf(column: Column, rows: Row[], screen: Screen): string[] {
 function layOut({ columns, rows }: Table, screen: Screen): Laid[] {
   let laid = columns.map((column): Laid => {
     const cells = cellsOf(column, rows, screen);
-    const width = cells.flatMap((cell) => cell.split('\n')).reduce((most, line) => Math.max(most, widthOf(line)), widthOf(oneLine(column.label)));
+    const width = cells
+      .flatMap((cell) => cell.split('\n'))
+      .reduce((most, line) => Math.max(most, widthOf(line)), widthOf(oneLine(column.label)));
     const shrinks = LEAST_WIDTH[column.format] !== undefined && !isNumeric(column, rows);
     return { column, cells, width, least: shrinks ? Math.min(width, LEAST_WIDTH[column.format] ?? width) : width };
   });
-  const excess = (field: 'width' | 'least'): number => laid.reduce((sum, it) => sum + it[field] + GAP.length, -GAP.length) - screen.width;
+  const excess = (field: 'width' | 'least'): number =>
+    laid.reduce((sum, it) => sum + it[field] + GAP.length, -GAP.length) - screen.width;
   while (excess('least') > 0 && laid.some(({ column }) => column.spare)) {
     const sparest = Math.max(...laid.map(({ column }) => column.spare ?? 0));
     laid = laid.filter(({ column }) => column.spare !== sparest);
   }
   for (const it of laid) it.width = Math.min(it.width, screen.width);
-  for (const floor of [(it: Laid): number => it.least, (it: Laid): number => (LEAST_WIDTH[it.column.format] && !isNumeric(it.column, rows) ? 6 : it.width)]) {
+  for (const floor of [
+    (it: Laid): number => it.least,
+    (it: Laid): number => (LEAST_WIDTH[it.column.format] && !isNumeric(it.column, rows) ? 6 : it.width),
+  ]) {
     const shrinkable = laid.map((it) => [it, floor(it)] as const);
     for (let over = excess('width'); over > 0; over--) {
-      const [widest] = shrinkable.filter(([it, least]) => it.width > least).sort(([a], [b]) => b.width - a.width)[0] ?? [];
+      const [widest] =
+        shrinkable.filter(([it, least]) => it.width > least).sort(([a], [b]) => b.width - a.width)[0] ?? [];
       if (!widest) break;
       widest.width--;
     }
@@ -72,7 +79,13 @@ function styleOf(column: Column, row: Row): Style | undefined {
 }
 
 function paintMix(screen: Screen, bar: string): string {
-  return bar.replace(/(\S)\1*/g, (run, letter) => paint(screen, OUTCOME_NAMES.find((name) => OUTCOMES[name].letter === letter), run));
+  return bar.replace(/(\S)\1*/g, (run, letter) =>
+    paint(
+      screen,
+      OUTCOME_NAMES.find((name) => OUTCOMES[name].letter === letter),
+      run,
+    ),
+  );
 }
 
 export function tableLines(table: Table, screen: Screen): string[] {
@@ -98,7 +111,9 @@ export function tableLines(table: Table, screen: Screen): string[] {
     return [label, paint(screen, 'dim', label)];
   });
   const body = table.rows.flatMap((row, index) => {
-    const parts = laid.map(({ column, cells, width }) => (column.format === 'prose' ? wrap(cells[index] ?? '', width) : [clip(cells[index] ?? '', width)]));
+    const parts = laid.map(({ column, cells, width }) =>
+      ['prose', 'list'].includes(column.format) ? wrap(cells[index] ?? '', width) : [clip(cells[index] ?? '', width)],
+    );
     return Array.from({ length: Math.max(...parts.map((part) => part.length)) }, (_, depth) =>
       line((it, at) => {
         const text = parts[at]?.[depth] ?? '';
@@ -108,5 +123,9 @@ export function tableLines(table: Table, screen: Screen): string[] {
   });
   const shown = OUTCOME_NAMES.filter((name) => barred?.cells.some((cell) => cell.includes(OUTCOMES[name].letter)));
   const legend = wrap(shown.map((name) => `${OUTCOMES[name].letter}\u00a0${name}`).join('  '), screen.width);
-  return [header, ...body, ...(shown.length ? ['', ...legend.map((it) => paint(screen, 'dim', it.replaceAll('\u00a0', ' ')))] : [])];
+  return [
+    header,
+    ...body,
+    ...(shown.length ? ['', ...legend.map((it) => paint(screen, 'dim', it.replaceAll('\u00a0', ' ')))] : []),
+  ];
 }

@@ -1,5 +1,13 @@
 // An answer as text for a terminal.
-import { type Answer, type Block, type Fact, type Finding, nextOffset, pageNote, type Table } from '../answer/answer.js';
+import {
+  type Answer,
+  type Block,
+  type Fact,
+  type Finding,
+  nextOffset,
+  pageNote,
+  type Table,
+} from '../answer/answer.js';
 import { commandOf } from '../answer/links.js';
 import { paint, type Screen, type Style, wrap } from './paint.js';
 import { tableLines } from './terminal-table.js';
@@ -10,7 +18,9 @@ export const MARKS: Record<Finding['level'], string> = { fault: '✗', warning: 
 const DIFF_STYLES: Record<string, Style> = { '+': 'good', '-': 'fault' };
 
 export function findingLines({ level, message }: Finding, screen: Screen): string[] {
-  return wrap(visible(message), screen.width - 2).map((line, at) => paint(screen, level, `${at ? ' ' : MARKS[level]} ${line}`));
+  return wrap(visible(message), screen.width - 2).map((line, at) =>
+    paint(screen, level, `${at ? ' ' : MARKS[level]} ${line}`),
+  );
 }
 
 function factLines(facts: Fact[], screen: Screen): string[] {
@@ -37,7 +47,10 @@ function blockLines(block: Block, screen: Screen): string[] {
       return factLines(block.items, screen);
     case 'text': {
       const lines = visible(block.text).split('\n');
-      return [...title, ...lines.map((line) => paint(screen, block.diff ? DIFF_STYLES[line[0] ?? ''] : undefined, line))];
+      return [
+        ...title,
+        ...lines.map((line) => paint(screen, block.diff ? DIFF_STYLES[line[0] ?? ''] : undefined, line)),
+      ];
     }
     case 'table': {
       const note = moreNote(block);
@@ -52,13 +65,20 @@ function blockLines(block: Block, screen: Screen): string[] {
 /** `sharedOptions` are repeated in the suggested commands, so that those can be pasted. */
 export function toTerminal(answer: Answer, screen: Screen, sharedOptions: string[] = []): string {
   const title = oneLine(answer.title);
-  const heading = wrap([title, oneLine(answer.subtitle ?? '')].filter(Boolean).join('  '), screen.width).filter(Boolean);
-  const next = (answer.next ?? []).map((link) => `Next: ${paint(screen, 'command', oneLine(commandOf(link, sharedOptions)))}`);
+  const heading = wrap([title, oneLine(answer.subtitle ?? '')].filter(Boolean).join('  '), screen.width).filter(
+    Boolean,
+  );
+  const next = (answer.next ?? []).map(
+    (link) => `Next: ${paint(screen, 'command', oneLine(commandOf(link, sharedOptions)))}`,
+  );
   const sections = [
     heading.map((line) => (line.startsWith(title) ? paint(screen, 'bold', title) + line.slice(title.length) : line)),
     answer.warnings.flatMap((message) => findingLines({ level: 'warning', message }, screen)),
     ...answer.blocks.map((block) => blockLines(block, screen)),
     next,
   ];
-  return `${sections.filter((lines) => lines.length).map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  return `${sections
+    .filter((lines) => lines.length)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n')}\n`;
 }

@@ -16,18 +16,35 @@ function chart(title: string, rows: Row[], spec: JsonObject): Block[] {
 
 function outcomeColour(rows: Row[], legend: JsonObject | null): JsonObject {
   const domain = OUTCOME_NAMES.filter((name) => rows.some((row) => row.outcome === name));
-  return { field: 'outcome', type: 'nominal', scale: { domain, range: domain.map((name) => OUTCOMES[name].colour) }, legend };
+  return {
+    field: 'outcome',
+    type: 'nominal',
+    scale: { domain, range: domain.map((name) => OUTCOMES[name].colour) },
+    legend,
+  };
 }
 
 const tips = (...fields: string[]): JsonObject[] => fields.map((field) => ({ field }));
 
 /** Horizontal bars with the value written beside each, so that an unknown amount reads as such and not as zero. */
-function bars(title: string, rows: Row[], axis: JsonObject, colour: JsonObject): Block[] {
+function bars(title: string, rows: Row[], axis: JsonObject, colour: JsonObject, rowHeight = 26): Block[] {
   return chart(title, rows, {
-    height: { step: 26 },
+    height: rows.length * rowHeight,
     encoding: {
-      y: { field: 'name', type: 'nominal', sort: null, title: null, axis: { labelLimit: 170, ticks: false, domain: false, labelPadding: 8 } },
-      x: { field: 'amount', type: 'quantitative', title: null, axis, scale: { domainMax: 1.25 * Math.max(...rows.map((row) => Number(row.amount))) || 1 } },
+      y: {
+        field: 'name',
+        type: 'nominal',
+        sort: null,
+        title: null,
+        axis: { labelLimit: 170, ticks: false, domain: false, labelPadding: 8 },
+      },
+      x: {
+        field: 'amount',
+        type: 'quantitative',
+        title: null,
+        axis,
+        scale: { domainMax: 1.25 * Math.max(...rows.map((row) => Number(row.amount))) || 1 },
+      },
       tooltip: tips('name', 'label'),
     },
     layer: [
@@ -44,16 +61,25 @@ export function outcomeChart(modes: Row[]): Block[] {
     amount: episodes ?? 0,
     label: String(episodes ?? 'not measurable'),
   }));
-  return bars('Outcomes', rows, { tickMinStep: 1, tickCount: 5 }, outcomeColour(rows, null));
+  return bars('Outcomes', rows, { tickMinStep: 1, tickCount: 5 }, outcomeColour(rows, null), 34);
 }
 
 export function distanceChart(episodes: Row[]): Block[] {
   const measured = episodes.filter((row) => row.final_distance !== null && row.closest_distance !== null);
   const rows = measured.slice(0, MAX_POINTS).map(({ run_id, episode_index, attempt, outcome, evidence, ...row }) => {
-    return { run_id, episode_index, attempt, outcome, evidence, closest: row.closest_distance, final: row.final_distance } as Row;
+    return {
+      run_id,
+      episode_index,
+      attempt,
+      outcome,
+      evidence,
+      closest: row.closest_distance,
+      final: row.final_distance,
+    } as Row;
   });
   const radius = Number(measured[0]?.radius);
-  const reach = (field: string): number => Math.ceil(Math.max(2 * radius, ...rows.map((row) => Number(row[field]))) * 1.05);
+  const reach = (field: string): number =>
+    Math.ceil(Math.max(2 * radius, ...rows.map((row) => Number(row[field]))) * 1.05);
   const [right, top] = [reach('closest'), reach('final')];
   const corner = Math.min(right, top - radius);
   const boundaries = [
@@ -63,16 +89,35 @@ export function distanceChart(episodes: Row[]): Block[] {
   ];
   const title = `Closest against final distance${measured.length > rows.length ? `, first ${MAX_POINTS} episodes` : ''}`;
   return chart(title, rows, {
-    height: 230,
+    height: 190,
     encoding: {
-      x: { field: 'closest', type: 'quantitative', title: 'closest (m)', scale: { domain: [0, right] }, axis: { tickCount: 6 } },
-      y: { field: 'final', type: 'quantitative', title: 'final (m)', scale: { domain: [0, top] }, axis: { tickCount: 5 } },
+      x: {
+        field: 'closest',
+        type: 'quantitative',
+        title: 'closest (m)',
+        scale: { domain: [0, right] },
+        axis: { tickCount: 6 },
+      },
+      y: {
+        field: 'final',
+        type: 'quantitative',
+        title: 'final (m)',
+        scale: { domain: [0, top] },
+        axis: { tickCount: 5 },
+      },
     },
     layer: [
-      { data: { values: boundaries }, mark: { type: 'rule', strokeDash: [4, 4] }, encoding: { x2: { field: 'x2' }, y2: { field: 'y2' } } },
+      {
+        data: { values: boundaries },
+        mark: { type: 'rule', strokeDash: [4, 4] },
+        encoding: { x2: { field: 'x2' }, y2: { field: 'y2' } },
+      },
       {
         mark: { type: 'point', filled: true, size: 80, opacity: 0.9 },
-        encoding: { color: outcomeColour(rows, { title: null }), tooltip: tips('episode_index', 'outcome', 'evidence') },
+        encoding: {
+          color: outcomeColour(rows, { title: null }),
+          tooltip: tips('episode_index', 'outcome', 'evidence'),
+        },
       },
     ],
   });
@@ -99,9 +144,19 @@ export function spendOverTime(days: Row[]): Block[] {
   return chart('Spend over time', rows, {
     mark: { type: 'bar', width: { band: 0.7 } },
     encoding: {
-      x: { field: 'day', timeUnit: 'utcyearmonthdate', type: days.length > 14 ? 'temporal' : 'ordinal', title: null, axis: { format: '%b %-d', labelAngle: 0, labelOverlap: true, grid: false } },
+      x: {
+        field: 'day',
+        timeUnit: 'utcyearmonthdate',
+        type: days.length > 14 ? 'temporal' : 'ordinal',
+        title: null,
+        axis: { format: '%b %-d', labelAngle: 0, labelOverlap: true, grid: false },
+      },
       y: { field: 'usd', type: 'quantitative', title: null, axis: DOLLARS },
-      color: { field: 'basis', scale: { domain: ['logged', 'estimated'], range: [ACCENT, '#b9c1f4'] }, legend: { title: null, orient: 'bottom' } },
+      color: {
+        field: 'basis',
+        scale: { domain: ['logged', 'estimated'], range: [ACCENT, '#b9c1f4'] },
+        legend: { title: null, orient: 'bottom' },
+      },
       tooltip: tips('day', 'basis', 'total'),
     },
   });
@@ -111,7 +166,16 @@ export function costAgainstSuccess(runs: Row[]): Block[] {
   const rows = runs
     .filter((row) => row.success_rate !== null && Number(row.total_usd) > 0)
     .slice(0, MAX_POINTS)
-    .map((row) => ({ run_id: row.run_id, graph: row.graph, usd: row.total_usd, cost: cost(row), success: row.success_rate }) as Row);
+    .map(
+      (row) =>
+        ({
+          run_id: row.run_id,
+          graph: row.graph,
+          usd: row.total_usd,
+          cost: cost(row),
+          success: row.success_rate,
+        }) as Row,
+    );
   return chart('Cost against success', rows.length > 1 ? rows : [], {
     mark: { type: 'point', filled: true, size: 80, color: ACCENT },
     encoding: {
@@ -127,11 +191,20 @@ export function rateChart(title: string, rows: Row[], joined: boolean): Block[] 
   const rate = { field: 'rate', title: null, ...RATE };
   return chart(title, rows, {
     encoding: {
-      x: { field: 'name', type: 'nominal', sort: null, title: null, axis: { labelAngle: 0, labelOverlap: true, labelSeparation: 8 } },
+      x: {
+        field: 'name',
+        type: 'nominal',
+        sort: null,
+        title: null,
+        axis: { labelAngle: 0, labelOverlap: true, labelSeparation: 8 },
+      },
       tooltip: [...tips('name'), { field: 'rate', format: '.1%' }],
     },
     layer: [
-      { mark: { type: 'rule', strokeWidth: 2 }, encoding: { y: { ...rate, field: 'rate_low' }, y2: { field: 'rate_high' } } },
+      {
+        mark: { type: 'rule', strokeWidth: 2 },
+        encoding: { y: { ...rate, field: 'rate_low' }, y2: { field: 'rate_high' } },
+      },
       ...(joined ? [{ mark: { type: 'line', color: ACCENT }, encoding: { y: rate } }] : []),
       { mark: { type: 'point', filled: true, size: 90, opacity: 1, color: ACCENT }, encoding: { y: rate } },
     ],
@@ -143,7 +216,11 @@ export const timeChart = (nodes: Row[], label: (row: Row) => string): Block[] =>
     'Time by node',
     nodes.slice(0, MAX_BARS).map((row) => {
       const twin = nodes.some((other) => other !== row && other.node_id === row.node_id);
-      return { name: twin ? `${row.node_id} (${row.node_type})` : (row.node_id ?? null), amount: row.share ?? 0, label: label(row) };
+      return {
+        name: twin ? `${row.node_id} (${row.node_type})` : (row.node_id ?? null),
+        amount: row.share ?? 0,
+        label: label(row),
+      };
     }),
     { format: '.0%', values: [0, 0.25, 0.5, 0.75, 1] },
     { value: ACCENT },

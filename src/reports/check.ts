@@ -31,7 +31,14 @@ export const check = defineReport({
       failed,
       data: { run_id: run, state: totals.state ?? null, under_way: totals.under_way ?? null, passed: !failed, reasons },
       blocks: [
-        { kind: 'findings', items: [failed ? { level: 'fault', message: `Failed: ${reasons.join('; ')}.` } : { level: 'good', message: 'Passed.' }] },
+        {
+          kind: 'findings',
+          items: [
+            failed
+              ? { level: 'fault', message: `Failed: ${reasons.join('; ')}.` }
+              : { level: 'good', message: 'Passed.' },
+          ],
+        },
         { kind: 'table', id: 'checks', columns, rows },
       ],
       next: failed ? [{ report: 'failures', args: { run } }] : [],

@@ -18,8 +18,16 @@ export async function changeBlocks(context: Context, a: string[], b: string[]): 
     const values = [row.before, row.after].filter((value) => value !== null).join(' → ');
     row.detail = row.kind === 'prompt' ? 'see below' : values;
   }
-  const columns = [column('kind', 'kind'), column('change', 'change'), column('name', 'name', 'prose'), column('detail', 'value')];
-  return [{ kind: 'table', id: 'changes', title, columns, rows, empty: 'Nothing in the graph or the settings.' }, ...diffs];
+  const columns = [
+    column('kind', 'kind'),
+    column('change', 'change'),
+    column('name', 'name', 'prose'),
+    column('detail', 'value'),
+  ];
+  return [
+    { kind: 'table', id: 'changes', title, columns, rows, empty: 'Nothing in the graph or the settings.' },
+    ...diffs,
+  ];
 }
 
 async function diffOf(before: string, after: string): Promise<string> {
@@ -30,6 +38,8 @@ async function diffOf(before: string, after: string): Promise<string> {
     { added: true, removed: false, value: fresh },
   ];
   return parts
-    .flatMap(({ added, removed, value }) => (added || removed ? value.map((line) => `${added ? '+' : '-'} ${line}`) : ['  …']))
+    .flatMap(({ added, removed, value }) =>
+      added || removed ? value.map((line) => `${added ? '+' : '-'} ${line}`) : ['  …'],
+    )
     .join('\n');
 }

@@ -23,7 +23,12 @@ export async function sideBySide(context: Context, pairs: Row[], name: string): 
   const first = steps[at]?.step ?? null;
   const from = Math.max(0, at - 1);
   const shown = context.complete || context.visual ? steps : steps.slice(from, from + STEPS_SHOWN);
-  const rows = shown.map((step) => ({ ...step, mark: step.differs ? '≠' : '', a: turnOf(step, 'a'), b: turnOf(step, 'b') }));
+  const rows = shown.map((step) => ({
+    ...step,
+    mark: step.differs ? '≠' : '',
+    a: turnOf(step, 'a'),
+    b: turnOf(step, 'b'),
+  }));
   const columns: Column[] = [
     column('step', 'step', 'count'),
     column('mark', ''),
@@ -38,7 +43,10 @@ export async function sideBySide(context: Context, pairs: Row[], name: string): 
   return {
     subtitle: `episode ${name} · ${text(pair.instruction)}`,
     data: { episode_index: Number(episode), first_difference: first },
-    blocks: [{ kind: 'findings', items: findings }, { kind: 'table', id: 'steps', columns, rows }],
+    blocks: [
+      { kind: 'findings', items: findings },
+      { kind: 'table', id: 'steps', columns, rows },
+    ],
     next: [traceLink({ ...pair, run_id: a, attempt: attempts.a_attempt }, options), traceLink(pair, options)],
   };
 }

@@ -60,7 +60,13 @@ export const differenceOf = (success: Row): string =>
   `${points(success.difference)} points (95% CI ${points(success.difference_low)} to ${points(success.difference_high)}), ` +
   `${pValue(success.p_value)} by the ${success.test} test`;
 
-async function overview(context: Context, a: string[], b: string[], success: Row, pairs: Row[]): Promise<Omit<Draft, 'title'>> {
+async function overview(
+  context: Context,
+  a: string[],
+  b: string[],
+  success: Row,
+  pairs: Row[],
+): Promise<Omit<Draft, 'title'>> {
   const sides = { a: runList(a), b: runList(b) };
   const passes = success.test === 'sign-flip' ? await context.rows('compare/passes', sides) : [];
   const verdict = String(success.verdict);
@@ -82,7 +88,8 @@ async function overview(context: Context, a: string[], b: string[], success: Row
     column('high', 'to', 'signed', 1),
     column('episodes', 'pairs', 'count', 2),
   ];
-  const moved = (id: string, title: string, rows: Row[]): Block => movedTable(id, title, rows, passes.length > 0, context);
+  const moved = (id: string, title: string, rows: Row[]): Block =>
+    movedTable(id, title, rows, passes.length > 0, context);
   return {
     data: { passes },
     blocks: [
@@ -90,9 +97,21 @@ async function overview(context: Context, a: string[], b: string[], success: Row
       { kind: 'facts', items: factsOf(success, passes) },
       ...(await changeBlocks(context, a, b)),
       matrixOf(pairs),
-      moved('fixed', 'Fixed', pairs.filter(({ change }) => change === 'fixed')),
-      moved('broken', 'Broken', pairs.filter(({ change }) => change === 'broken')),
-      moved('flaky', 'Flaky', pairs.filter(({ flaky }) => flaky)),
+      moved(
+        'fixed',
+        'Fixed',
+        pairs.filter(({ change }) => change === 'fixed'),
+      ),
+      moved(
+        'broken',
+        'Broken',
+        pairs.filter(({ change }) => change === 'broken'),
+      ),
+      moved(
+        'flaky',
+        'Flaky',
+        pairs.filter(({ flaky }) => flaky),
+      ),
       {
         kind: 'table',
         id: 'metrics',
@@ -107,19 +126,29 @@ async function overview(context: Context, a: string[], b: string[], success: Row
 function factsOf(success: Row, passes: Row[]): Fact[] {
   const side = (label: string, rate: unknown): Fact => {
     const spread = passes.find((row) => row.side === label && row.sd !== null);
-    const detail = spread && `${spread.passes} passes: mean ${percent(spread.mean_rate)}, SD ${points(spread.sd).replace('+', '')} points`;
+    const detail =
+      spread &&
+      `${spread.passes} passes: mean ${percent(spread.mean_rate)}, SD ${points(spread.sd).replace('+', '')} points`;
     return { label: `Success ${label}`, value: percent(rate as number), detail };
   };
   const paired = { label: 'Paired', value: plural(success.paired, 'episode') };
   if (!success.scored) return [paired];
-  return [side('A', success.a_rate), side('B', success.b_rate), { ...paired, detail: `${success.b_only} fixed, ${success.a_only} broken` }];
+  return [
+    side('A', success.a_rate),
+    side('B', success.b_rate),
+    { ...paired, detail: `${success.b_only} fixed, ${success.a_only} broken` },
+  ];
 }
 
 function matrixOf(pairs: Row[]): Block {
-  const present = (field: string): string[] => OUTCOME_NAMES.filter((name) => pairs.some((pair) => pair[field] === name));
+  const present = (field: string): string[] =>
+    OUTCOME_NAMES.filter((name) => pairs.some((pair) => pair[field] === name));
   const targets = present('b_outcome');
   const rows = present('a_outcome').map((from) => {
-    const moves = targets.map((to) => [to, pairs.filter((pair) => pair.a_outcome === from && pair.b_outcome === to).length]);
+    const moves = targets.map((to) => [
+      to,
+      pairs.filter((pair) => pair.a_outcome === from && pair.b_outcome === to).length,
+    ]);
     return { a_outcome: from, ...Object.fromEntries(moves) };
   });
   const columns = [column('a_outcome', 'A ↓  B →', 'outcome'), ...targets.map((to) => column(to, to, 'count'))];

@@ -11,7 +11,11 @@ const KEYS = {
   run: [column('run_id', 'run', 'run'), column('graph', 'graph', 'text', 3)],
   graph: [column('graph', 'graph')],
   day: [column('day', 'day')],
-  episode: [column('run_id', 'run', 'run'), column('episode_index', 'episode', 'episode'), column('outcome', 'outcome', 'outcome')],
+  episode: [
+    column('run_id', 'run', 'run'),
+    column('episode_index', 'episode', 'episode'),
+    column('outcome', 'outcome', 'outcome'),
+  ],
   outcome: [column('outcome', 'outcome', 'outcome')],
 } satisfies Record<string, Column[]>;
 
@@ -35,12 +39,19 @@ export const cost = defineReport({
 
   async build(context, { by = 'model', model, reprice, tz: givenZone }) {
     const { title, subtitle, runId } = await headingOf(context);
-    const tz = givenZone ?? (by === 'day' || context.visual ? new Intl.DateTimeFormat().resolvedOptions().timeZone : undefined);
+    const tz =
+      givenZone ?? (by === 'day' || context.visual ? new Intl.DateTimeFormat().resolvedOptions().timeZone : undefined);
     const bindings = { run_id: context.selection, model, reprice };
     const totals = await context.row('cost/totals', bindings);
     const { rows, page } = await context.page('cost/by', { ...bindings, by, tz }, 30);
     const groups = rows.map((row) => named(by, row));
-    const findings = findingsOf(totals, reprice);
+    const diagnosis = runId
+      ? await context.rows<Finding & { kind: string }>('failures/diagnosis', { run_id: runId })
+      : [];
+    const findings = [
+      ...diagnosis.filter(({ level, kind }) => level === 'fault' && kind !== 'all-zero'),
+      ...findingsOf(totals, reprice),
+    ];
     if (by === 'day') findings.push(dayNote(tz, totals));
     return {
       title,
@@ -57,9 +68,14 @@ export const cost = defineReport({
 });
 
 /** The query calls every grouping's key `name`. */
-function named(by: Grouping, { name = null, run_id, episode_index, attempt, success_rate, usd_per_success, ...rest }: Row): Row {
+function named(
+  by: Grouping,
+  { name = null, run_id, episode_index, attempt, success_rate, usd_per_success, ...rest }: Row,
+): Row {
   if (by === 'run') return { run_id, graph: name, ...rest, success_rate, usd_per_success } as Row;
-  return (by === 'episode' ? { run_id, episode_index, attempt, outcome: name, ...rest } : { [by]: name, ...rest }) as Row;
+  return (
+    by === 'episode' ? { run_id, episode_index, attempt, outcome: name, ...rest } : { [by]: name, ...rest }
+  ) as Row;
 }
 
 function columnsOf(by: Grouping, rows: Row[]): Column[] {
@@ -94,9 +110,17 @@ function factsOf(totals: Row): Fact[] {
   return [
     { label: 'Spend', value: spend(totals), detail: basis.join(', ') },
     { label: 'Tokens', value: tokens, detail: `in ${plural(totals.calls, 'call')}` },
-    totals.cache_share !== null && { label: 'Cache share', value: percent(totals.cache_share), detail: 'of input tokens' },
+    totals.cache_share !== null && {
+      label: 'Cache share',
+      value: percent(totals.cache_share),
+      detail: 'of input tokens',
+    },
     totals.usd_per_success !== null && { label: 'Per success', value: usd(totals.usd_per_success) },
-    failures_usd !== null && { label: 'On failures', value: usd(failures_usd), detail: `${percent(Number(failures_usd) / Number(total_usd) || 0)} of priced spend` },
+    failures_usd !== null && {
+      label: 'On failures',
+      value: usd(failures_usd),
+      detail: `${percent(Number(failures_usd) / Number(total_usd) || 0)} of priced spend`,
+    },
   ].filter((fact) => fact !== false);
 }
 
@@ -108,17 +132,33 @@ function findingsOf(totals: Row, reprice: boolean | undefined): Finding[] {
       totals.unpriced_calls,
       'warning',
       `Unpriced: ${plural(totals.unpriced_calls, 'call')} to ${names('unpriced_models')}, so the total is partial. ` +
-        (reprice && totals.calls_without_tokens ? 'Repricing needs tokens and a price.' : 'Set prices in the config file.'),
+        (reprice && totals.calls_without_tokens
+          ? 'Repricing needs tokens and a price.'
+          : 'Set prices in the config file.'),
     ],
-    [names('remote_nodes'), 'warning', `LLM calls inside server-mode nodes (${names('remote_nodes')}) are never logged.`],
-    [totals.lower_bound && !names('remote_nodes'), 'warning', 'This is a lower bound: a kill, timeout or error kept some calls out of the logs.'],
-    [totals.calls_without_tokens, 'note', `No tokens were recorded for ${plural(totals.calls_without_tokens, 'call')}.`],
+    [
+      names('remote_nodes'),
+      'warning',
+      `LLM calls inside server-mode nodes (${names('remote_nodes')}) are never logged.`,
+    ],
+    [
+      totals.lower_bound && !names('remote_nodes'),
+      'warning',
+      'This is a lower bound: a kill, timeout or error kept some calls out of the logs.',
+    ],
+    [
+      totals.calls_without_tokens,
+      'note',
+      `No tokens were recorded for ${plural(totals.calls_without_tokens, 'call')}.`,
+    ],
     [reprice, 'note', `Repriced from the price table. The runs logged ${usd(totals.as_logged_usd)}.`],
   ]);
 }
 
 function dayNote(tz: string | undefined, totals: Row): Finding {
-  const undated = totals.undated ? ' Harness runs keep no clock, so they count on the day their files were last modified.' : '';
+  const undated = totals.undated
+    ? ' Harness runs keep no clock, so they count on the day their files were last modified.'
+    : '';
   return { level: 'note', message: `Days are in ${tz}.${undated}` };
 }
 

@@ -19,7 +19,11 @@ export const disk = defineReport({
       if (folders.length && (chosen?.has(id) ?? true)) sizes.set(id, await breathe(folders).then(measure));
     }
     const sum = (kind: keyof DiskUse): number => [...sizes.values()].reduce((total, use) => total + use[kind], 0);
-    const data = { log_bytes: sum('logs'), asset_bytes: sum('assets'), total_bytes: sum('logs') + sum('assets') + sum('other') };
+    const data = {
+      log_bytes: sum('logs'),
+      asset_bytes: sum('assets'),
+      total_bytes: sum('logs') + sum('assets') + sum('other'),
+    };
     const page = await context.page('runs/disk', { sizes: JSON.stringify(Object.fromEntries(sizes)) }, 50);
     const columns = [
       column('run_id', 'run', 'run'),

@@ -47,7 +47,11 @@ export const doctor = defineReport({
           id: 'problems',
           title: 'Could not be read',
           ...problems,
-          columns: [column('path', 'file', 'prose'), { ...column('line', 'line', 'count'), sparse: true }, column('message', 'cause', 'prose')],
+          columns: [
+            column('path', 'file', 'prose'),
+            { ...column('line', 'line', 'count'), sparse: true },
+            column('message', 'cause', 'prose'),
+          ],
         },
         {
           kind: 'table',

@@ -20,7 +20,11 @@ export const episodes = defineReport({
 
   async build(context, { outcome, tag, scene, text }) {
     const { title, subtitle, runId } = await headingOf(context);
-    const { rows, page } = await context.page('failures/episodes', { run_id: context.selection, outcome, tag, scene, text }, 50);
+    const { rows, page } = await context.page(
+      'failures/episodes',
+      { run_id: context.selection, outcome, tag, scene, text },
+      50,
+    );
     const optional = [column('task', 'task', 'text', 1), column('scene_id', 'scene', 'text', 4)];
     const columns = [
       ...(runId ? [] : [column('run_id', 'run', 'run')]),

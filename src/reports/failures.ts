@@ -14,7 +14,11 @@ export const failures = defineReport({
   name: 'failures',
   summary: 'Why episodes failed: the diagnosis, outcome counts and example episodes',
   examples: ['failures', 'failures 20260915', 'failures latest --by scene'],
-  params: { ...SELECTION, by: choice('show where failures gather', ['scene', 'task', 'instruction-length']), ...PAGING },
+  params: {
+    ...SELECTION,
+    by: choice('show where failures gather', ['scene', 'task', 'instruction-length']),
+    ...PAGING,
+  },
   tool: true,
 
   async build(context, { by }) {
@@ -27,10 +31,16 @@ async function overview(context: Context, { title, subtitle, totals, runId }: He
   const run_id = context.selection;
   const diagnosis = await context.rows('failures/diagnosis', { run_id });
   const modes = await context.page('failures/modes', { run_id }, Infinity);
-  const examples = await context.rows('failures/episodes', { run_id, outcome: 'failed,unfinished', per_outcome: EXAMPLES_PER_OUTCOME });
+  const examples = await context.rows('failures/episodes', {
+    run_id,
+    outcome: 'failed,unfinished',
+    per_outcome: EXAMPLES_PER_OUTCOME,
+  });
   const miswired = diagnosis.find(({ kind }) => kind === 'all step0');
   if (runId && miswired) miswired.message += await wiringClues(context, runId);
-  const showMetrics = runId && (context.visual || context.complete || diagnosis.some(({ kind }) => kind === 'bad-metric' || kind === 'unscored'));
+  const showMetrics =
+    runId &&
+    (context.visual || context.complete || diagnosis.some(({ kind }) => kind === 'bad-metric' || kind === 'unscored'));
 
   const blocks: Block[] = [
     ...(runId ? [{ kind: 'findings' as const, items: diagnosis as unknown as Finding[] }] : faultyRuns(diagnosis)),
@@ -67,7 +77,11 @@ async function overview(context: Context, { title, subtitle, totals, runId }: He
   ];
   if (showMetrics) {
     const rows = await context.rows('runs/metrics', { run_id });
-    const columns = [column('metric', 'metric'), column('mean', 'mean', 'number'), column('episodes', 'episodes', 'count')];
+    const columns = [
+      column('metric', 'metric'),
+      column('mean', 'mean', 'number'),
+      column('episodes', 'episodes', 'count'),
+    ];
     if (rows.some((row) => row.skipped)) columns.push(column('skipped', 'skipped as NaN or infinite', 'count'));
     blocks.push({ kind: 'table', id: 'metrics', title: 'Metrics', rows, columns });
   }
@@ -82,7 +96,8 @@ function faultyRuns(diagnosis: Row[]): Block[] {
     return { level: 'fault', message: `${run_id}  ${String(message).replace(/(?<=[a-z]\.) [A-Z][a-z ].*\.$/s, '')}` };
   });
   const left = faults.length - items.length;
-  if (left) items.push({ level: 'note', message: `And ${plural(left, 'fault')} in older runs; see the flags in runs.` });
+  if (left)
+    items.push({ level: 'note', message: `And ${plural(left, 'fault')} in older runs; see the flags in runs.` });
   return [{ kind: 'findings', items }];
 }
 

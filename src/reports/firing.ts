@@ -26,7 +26,9 @@ export const firing = defineReport({
     const [row] = await context.rows('trace/firing', { ...key, seq });
     if (!row) throw new RunlensError(`Episode ${episode} of run ${run} has no firing ${seq}.`, 'not-found');
     const paths = await logPaths(context, key);
-    const [payload = {}] = paths.length ? await context.rows('trace/payloads', { run_id: run, paths, seqs: String(seq) }) : [];
+    const [payload = {}] = paths.length
+      ? await context.rows('trace/payloads', { run_id: run, paths, seqs: String(seq) })
+      : [];
     const logged = listOf(payload.inner_log)
       .map((entry): [string, Json] => [text(objectOf(entry).key), objectOf(entry).value ?? null])
       .filter(([name]) => !SHOWN_ELSEWHERE.includes(name));
@@ -36,7 +38,13 @@ export const firing = defineReport({
       subtitle: `step ${row.step} · ${row.node_type}`,
       data: { ...row, ...payload },
       blocks: [
-        { kind: 'findings', items: findingsWhere([[fault, 'fault', fault ?? ''], [!paths.length, 'warning', NO_PAYLOADS]]) },
+        {
+          kind: 'findings',
+          items: findingsWhere([
+            [fault, 'fault', fault ?? ''],
+            [!paths.length, 'warning', NO_PAYLOADS],
+          ]),
+        },
         { kind: 'facts', items: factsOf(row) },
         ...promptBlocks(payload),
         ...valueBlocks('Inputs', Object.entries(objectOf(payload.inputs))),
@@ -55,7 +63,9 @@ export function promptBlocks({ system_prompt, prompt, reply }: Row, prefix = '')
 }
 
 const valueBlocks = (title: string, entries: [string, Json][]): Block[] =>
-  entries.length ? [{ kind: 'text', title, text: entries.map(([name, value]) => `${name}: ${text(value ?? 'null')}`).join('\n') }] : [];
+  entries.length
+    ? [{ kind: 'text', title, text: entries.map(([name, value]) => `${name}: ${text(value ?? 'null')}`).join('\n') }]
+    : [];
 
 function factsOf(row: Row): Fact[] {
   const transport = row.transport_ms === null ? undefined : `${duration(row.transport_ms)} in transport`;

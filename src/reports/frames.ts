@@ -18,10 +18,17 @@ export const frames = defineReport({
     const folders = context.survey.runs.find(({ id }) => id === run)?.folders ?? [];
     const { source } = listRun(folders);
     rows.push(...folders.flatMap((folder) => source.looseFrames?.(folder, key.episode) ?? []));
-    const columns = [column('step', 'step', 'count'), column('node_id', 'node'), column('wire_type', 'type'), column('path', 'path')];
+    const columns = [
+      column('step', 'step', 'count'),
+      column('node_id', 'node'),
+      column('wire_type', 'type'),
+      column('path', 'path'),
+    ];
     return {
       title: `${run} · episode ${episodeName(episode)}`,
-      blocks: [{ kind: 'table', id: 'frames', columns, rows, empty: paths.length ? 'No frames were saved.' : NO_PAYLOADS }],
+      blocks: [
+        { kind: 'table', id: 'frames', columns, rows, empty: paths.length ? 'No frames were saved.' : NO_PAYLOADS },
+      ],
     };
   },
 });

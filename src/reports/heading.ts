@@ -15,7 +15,9 @@ export async function headingOf(context: Context, run_id: string | null = contex
   const totals = await context.row(single ? 'runs/list' : 'runs/overall', { run_id });
   const parts = [totals.graph_name, totals.state, plural(totals.episodes, 'episode'), cost(totals)];
   const subtitle = parts.filter((part) => part && part !== UNKNOWN).join(' · ');
-  return single ? { title: run_id, subtitle, totals, runId: run_id } : { title: plural(totals.runs, 'run'), subtitle, totals };
+  return single
+    ? { title: run_id, subtitle, totals, runId: run_id }
+    : { title: plural(totals.runs, 'run'), subtitle, totals };
 }
 
 export function successFacts(totals: Row): Fact[] {

@@ -17,7 +17,8 @@ export const history = defineReport({
   async build(context, { graph }) {
     const run_id = context.selection;
     const { rows, page } = await context.page('history/runs', { run_id }, 100);
-    if (!page.total) throw new RunlensError(`No run of a graph "${graph}" matches. To see the graphs: runlens runs`, 'not-found');
+    if (!page.total)
+      throw new RunlensError(`No run of a graph "${graph}" matches. To see the graphs: runlens runs`, 'not-found');
     const hopeless = await context.rows('history/always_failing', { run_id });
     const shown = context.complete ? hopeless : hopeless.slice(0, HOPELESS_SHOWN);
     const rates = rows

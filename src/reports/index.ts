@@ -22,10 +22,34 @@ import { subset } from './subset.js';
 import { trace } from './trace.js';
 
 /** A report listed here is a command, an API route and a page of the viewer. */
-export const REPORTS: Report[] = [runs, failures, episodes, cost, trace, firing, frames, graph, latency, errors, search, compare, history, subset, check, disk, sql, query, schema, doctor];
+export const REPORTS: Report[] = [
+  runs,
+  failures,
+  episodes,
+  cost,
+  trace,
+  firing,
+  frames,
+  graph,
+  latency,
+  errors,
+  search,
+  compare,
+  history,
+  subset,
+  check,
+  disk,
+  sql,
+  query,
+  schema,
+  doctor,
+];
 
 export function reportNamed(name: string): Report {
   const report = REPORTS.find((it) => it.name === name);
   if (report) return report;
-  throw new RunlensError(`There is no report "${name}". The reports are: ${REPORTS.map((it) => it.name).join(', ')}.`, 'not-found');
+  throw new RunlensError(
+    `There is no report "${name}". The reports are: ${REPORTS.map((it) => it.name).join(', ')}.`,
+    'not-found',
+  );
 }

@@ -23,14 +23,22 @@ export function splitEpisode(name: string): { episode: string; attempt?: number 
   return { episode: index ?? name, attempt: attempt ? Number(attempt) : undefined };
 }
 
-export async function findEpisode(context: Context, run_id: string, name: string, attempt?: number): Promise<FoundEpisode> {
+export async function findEpisode(
+  context: Context,
+  run_id: string,
+  name: string,
+  attempt?: number,
+): Promise<FoundEpisode> {
   const named = splitEpisode(name);
   const attempts = await context.rows('trace/episode', { run_id, episode: named.episode });
   const wanted = attempt ?? named.attempt ?? Number(attempts[0]?.attempt);
   const episode = attempts.find((row) => row.attempt === wanted);
   if (!episode) {
     const lack = attempts.length ? `attempt ${wanted} at episode ${named.episode}` : `episode ${name}`;
-    throw new RunlensError(`Run ${run_id} has no ${lack}. To list its episodes: runlens episodes ${run_id}`, 'not-found');
+    throw new RunlensError(
+      `Run ${run_id} has no ${lack}. To list its episodes: runlens episodes ${run_id}`,
+      'not-found',
+    );
   }
   return { episode, attempts, key: { run_id, episode: Number(episode.episode_index), attempt: wanted } };
 }

@@ -81,7 +81,8 @@ export const choice = <Choice extends string>(description: string, choices: read
   type: 'text',
   placeholder: 'name',
   choices,
-  read: (value) => choices.find((name) => plain(name) === plain(value)) ?? expected(`one of ${choices.join(', ')}`, value),
+  read: (value) =>
+    choices.find((name) => plain(name) === plain(value)) ?? expected(`one of ${choices.join(', ')}`, value),
 });
 
 const date = (description: string): Param<string> => ({
@@ -111,7 +112,10 @@ export const zone = (description: string): Param<string> => ({
 
 export const argument = <Value>(param: Param<Value>): Param<Value> => ({ ...param, positional: true });
 
-export const required = <Value>(param: Param<Value>): Param<Value> & { required: true } => ({ ...param, required: true });
+export const required = <Value>(param: Param<Value>): Param<Value> & { required: true } => ({
+  ...param,
+  required: true,
+});
 
 const RUN_FORMS = 'an id, a unique part of one, a path, or latest';
 
@@ -156,10 +160,17 @@ export const PAGING = {
   sort: text('order by this JSON field; FIELD:desc reverses', 'field'),
 };
 
-export function readValues(params: Params, given: Record<string, unknown>, spell: (name: string) => string): Record<string, unknown> {
+export function readValues(
+  params: Params,
+  given: Record<string, unknown>,
+  spell: (name: string) => string,
+): Record<string, unknown> {
   const stranger = Object.keys(given).find((name) => !Object.hasOwn(params, name) && given[name] !== undefined);
   if (stranger) {
-    throw new RunlensError(`There is no parameter "${stranger}". The parameters are: ${Object.keys(params).join(', ')}.`, 'usage');
+    throw new RunlensError(
+      `There is no parameter "${stranger}". The parameters are: ${Object.keys(params).join(', ')}.`,
+      'usage',
+    );
   }
   return Object.fromEntries(
     Object.entries(params).map(([name, param]) => {
@@ -167,7 +178,10 @@ export function readValues(params: Params, given: Record<string, unknown>, spell
       try {
         if (value === '' && param.required) throw new Error('is required');
         if (value === '') return [name, undefined];
-        return [name, param.type === 'pairs' ? [value].flat().map((pair) => param.read(String(pair))) : param.read(String(value))];
+        return [
+          name,
+          param.type === 'pairs' ? [value].flat().map((pair) => param.read(String(pair))) : param.read(String(value)),
+        ];
       } catch (error) {
         throw new RunlensError(`${spell(name)} ${(error as Error).message}.`, 'usage');
       }

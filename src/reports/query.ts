@@ -52,7 +52,10 @@ function bindingsOf(context: Context, { name, params }: Query, given: Map<string
         throw new RunlensError(`${name} needs --param ${param.name}=VALUE: ${param.description}.`, 'usage');
       }
       const namesRuns = param.name === 'run_id' || (RUN_PARAMS.includes(param.name) && name.startsWith('compare/'));
-      return [param.name, value && namesRuns ? runList(resolveRuns(value, context.survey.runs).map(({ id }) => id)) : value];
+      return [
+        param.name,
+        value && namesRuns ? runList(resolveRuns(value, context.survey.runs).map(({ id }) => id)) : value,
+      ];
     }),
   );
 }
@@ -65,7 +68,11 @@ function listing({ queries, broken }: Catalogue): Draft {
     params: params.map((param) => ({ ...param })),
     sql,
   }));
-  const columns = [column('name', 'query'), column('summary', 'answers', 'prose'), column('parameters', 'parameters', 'list', 1)];
+  const columns = [
+    column('name', 'query'),
+    column('summary', 'answers', 'prose'),
+    column('parameters', 'parameters', 'list', 1),
+  ];
   return {
     title: 'Queries',
     data: { broken },

@@ -10,7 +10,10 @@ export const namesLatest = (names: string): boolean => /(^|,)\s*latest\s*(,|$)/i
 export function resolveRuns(names: string, runs: Run[]): Run[] {
   const whole = runs.find(({ id }) => id === names);
   if (whole) return [whole];
-  const parts = names.split(',').map((name) => name.trim()).filter(Boolean);
+  const parts = names
+    .split(',')
+    .map((name) => name.trim())
+    .filter(Boolean);
   return [...new Set((parts.length ? parts : [names]).map((name) => resolveRun(name, runs)))];
 }
 
@@ -22,14 +25,20 @@ function resolveRun(name: string, runs: Run[]): Run {
   const [only, rival] = candidates;
   if (only && !rival) return only;
   if (!only) throw new RunlensError(`No run matches "${name}". To list them: runlens runs`, 'not-found');
-  const shown = candidates.slice(0, CANDIDATES_SHOWN).map(({ id }) => id).join(', ');
+  const shown = candidates
+    .slice(0, CANDIDATES_SHOWN)
+    .map(({ id }) => id)
+    .join(', ');
   const more = candidates.length > CANDIDATES_SHOWN ? ', …' : '';
   throw new RunlensError(`"${name}" matches ${candidates.length} runs: ${shown}${more}. Give more of the id.`, 'usage');
 }
 
 function latestOf(runs: Run[]): Run | undefined {
   const orderOf = (run: Run): string => `${run.stored?.started_at ?? ''} ${run.id.padEnd(40)}`;
-  return runs.reduce<Run | undefined>((latest, run) => (!latest || orderOf(run) > orderOf(latest) ? run : latest), undefined);
+  return runs.reduce<Run | undefined>(
+    (latest, run) => (!latest || orderOf(run) > orderOf(latest) ? run : latest),
+    undefined,
+  );
 }
 
 /** The run whose folder is, or holds, `path`. */

@@ -9,13 +9,15 @@ export const runs = defineReport({
   name: 'runs',
   summary: 'List runs with their state, success rate, outcome mix and cost',
   examples: ['runs', 'runs --model gpt-4o --since 2026-09-15', 'runs --sort success_rate:desc --limit 3'],
-  params: { ...FILTERS, text: text("only runs with this text in their id, graph, state or models"), ...PAGING },
+  params: { ...FILTERS, text: text('only runs with this text in their id, graph, state or models'), ...PAGING },
   tool: true,
 
   async build(context, { text }) {
     const { title, subtitle, runId } = await headingOf(context);
     const { rows, page } = await context.page('runs/list', { run_id: context.selection, text }, 50);
-    const findings = await context.rows('failures/diagnosis', { run_id: runList(rows.map((row) => String(row.run_id))) });
+    const findings = await context.rows('failures/diagnosis', {
+      run_id: runList(rows.map((row) => String(row.run_id))),
+    });
     const flagged = new Map(rows.map((row) => [row.run_id, [] as string[]]));
     for (const { run_id, level, kind } of findings) if (level !== 'note') flagged.get(run_id)?.push(String(kind));
     for (const row of rows) {

@@ -19,12 +19,20 @@ export const schema = defineReport({
     const [first] = columns;
     if (!first) throw new RunlensError(`There is no table "${table}". To list them: runlens schema`, 'not-found');
     if (table) {
-      const shown = [column('column_name', 'column'), column('data_type', 'type'), column('meaning', 'meaning', 'prose')];
+      const shown = [
+        column('column_name', 'column'),
+        column('data_type', 'type'),
+        column('meaning', 'meaning', 'prose'),
+      ];
       const blocks = [{ kind: 'table' as const, id: 'columns', columns: shown, rows: columns }];
       return { title: String(first.table_name), subtitle: String(first.table_meaning), blocks };
     }
     const tables = [...new Map(columns.map((row) => [row.table_name, row.table_meaning]))].map(([name, meaning]) => {
-      return { name, meaning, columns: columns.filter((row) => row.table_name === name).map((row) => row.column_name) } as Row;
+      return {
+        name,
+        meaning,
+        columns: columns.filter((row) => row.table_name === name).map((row) => row.column_name),
+      } as Row;
     });
     const macros = [...MACRO_SQL.matchAll(MACRO_COMMENT)].map(([, name = '', meaning = '']) => ({ name, meaning }));
     const meaning = column('meaning', 'meaning', 'prose');

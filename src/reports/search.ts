@@ -20,7 +20,11 @@ const MATCHES_SHOWN = 20;
 export const search = defineReport({
   name: 'search',
   summary: 'Find text in prompts, replies, port values and errors',
-  examples: ['search "not sure which aisle"', 'search STOP --run latest --node planner --outcome failed', 'search --key fallback'],
+  examples: [
+    'search "not sure which aisle"',
+    'search STOP --run latest --node planner --outcome failed',
+    'search --key fallback',
+  ],
   params: {
     text: argument(text('what to look for, in any case')),
     key: text('count the episodes in which this inner_log key appears', 'name'),
@@ -41,7 +45,11 @@ export const search = defineReport({
   },
 });
 
-function* batches(logs: Log[], firstBytes: number, mayEndBefore: (log: Log, last: Log) => boolean = () => true): Generator<Log[]> {
+function* batches(
+  logs: Log[],
+  firstBytes: number,
+  mayEndBefore: (log: Log, last: Log) => boolean = () => true,
+): Generator<Log[]> {
   let [batch, room, size]: [Log[], number, number] = [[], firstBytes, firstBytes];
   for (const log of logs) {
     const last = batch.at(-1);
@@ -92,7 +100,9 @@ async function findText(context: Context, logs: Log[], wanted: Arguments): Promi
   for (const row of rows) row.command = commandOf(linkOf(row));
   const total = found.size === enough ? null : found.size;
   const columns = [
-    ...(context.visual ? [column('run_id', 'run', 'run'), column('episode_index', 'episode', 'episode')] : [column('command', 'first match', 'run')]),
+    ...(context.visual
+      ? [column('run_id', 'run', 'run'), column('episode_index', 'episode', 'episode')]
+      : [column('command', 'first match', 'run')]),
     column('outcome', 'outcome', 'outcome', 3),
     column('node_id', 'node', 'text', 1),
     column('field', 'field', 'text', 2),
@@ -115,7 +125,9 @@ async function countKey(context: Context, logs: Log[], wanted: Arguments): Promi
   const sum = (field: string): number => all.reduce((total, row) => total + Number(row[field]), 0);
   const [episodes_with_key, episodes] = [sum('episodes_with_key'), sum('episodes')];
   const { offset, limit } = context.window(50);
-  const rows = all.sort((a, b) => Number(!a.episodes_with_key) - Number(!b.episodes_with_key)).slice(offset, offset + limit);
+  const rows = all
+    .sort((a, b) => Number(!a.episodes_with_key) - Number(!b.episodes_with_key))
+    .slice(offset, offset + limit);
   const columns = [
     column('run_id', 'run', 'run'),
     column('episodes_with_key', 'with key', 'count'),
@@ -130,7 +142,13 @@ async function countKey(context: Context, logs: Log[], wanted: Arguments): Promi
     title: `inner_log key “${wanted.key}”`,
     data: { episodes_with_key, episodes },
     blocks: [
-      { kind: 'findings', items: findingsWhere([[logs.length, 'note', message], [!logs.length, 'warning', 'There is no log to read.']]) },
+      {
+        kind: 'findings',
+        items: findingsWhere([
+          [logs.length, 'note', message],
+          [!logs.length, 'warning', 'There is no log to read.'],
+        ]),
+      },
       { kind: 'table', id: 'runs', columns, rows, page: { offset, total: all.length } },
     ],
   };

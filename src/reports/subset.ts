@@ -32,7 +32,12 @@ export const subset = defineReport({
       bare: { json, text },
       blocks: [
         { kind: 'text', title: asList ? 'Indices' : 'POST /api/eval/v2/start', text },
-        { kind: 'table', id: 'episodes', columns, rows: rows.map(({ layout, settings, ...row }) => ({ run_id: run, ...row })) },
+        {
+          kind: 'table',
+          id: 'episodes',
+          columns,
+          rows: rows.map(({ layout, settings, ...row }) => ({ run_id: run, ...row })),
+        },
       ],
     };
   },
@@ -40,7 +45,9 @@ export const subset = defineReport({
 
 function requestOf(run: string, settings: JsonObject, indices: number[], rows: Row[]): JsonObject {
   if (!settings.graph_name) {
-    throw new RunlensError(`Run ${run} has no spec.json or summary.json to take the request from. Pass --indices for a list.`);
+    throw new RunlensError(
+      `Run ${run} has no spec.json or summary.json to take the request from. Pass --indices for a list.`,
+    );
   }
   return {
     ...settings,

@@ -1,7 +1,7 @@
 import { type Block, type Column, column, type Fact, type Finding, findingsWhere, type Row } from '../answer/answer.js';
 import { cost, count, duration, plural, text as textOf } from '../answer/cells.js';
-import { episodeName, traceLink } from '../answer/links.js';
 import { faultOf } from '../answer/faults.js';
+import { episodeName, traceLink } from '../answer/links.js';
 import { objectOf } from '../json.js';
 import { promptBlocks } from './firing.js';
 import { type FoundEpisode, findEpisode, logPaths, NO_PAYLOADS } from './logs.js';
@@ -47,7 +47,13 @@ export const trace = defineReport({
     const blocks: Block[] = [
       { kind: 'findings', items: findings },
       { kind: 'facts', items: factsOf(episode) },
-      { kind: 'table', id: 'firings', columns: columnsOf(rows), rows, empty: narrowed ? 'No firing matches.' : 'Nothing fired.' },
+      {
+        kind: 'table',
+        id: 'firings',
+        columns: columnsOf(rows),
+        rows,
+        empty: narrowed ? 'No firing matches.' : 'Nothing fired.',
+      },
       { kind: 'findings', items: leftOut(rows, hidden, ends !== null) },
       ...(prompts ? rows.flatMap((row) => promptBlocks(row, `step ${row.step} · ${row.node_id} · `)) : []),
     ];
@@ -63,16 +69,28 @@ export const trace = defineReport({
   },
 });
 
-async function payloadsOf(context: Context, run_id: string, paths: string[], firings: Row[], whole = false): Promise<Map<unknown, Row>> {
+async function payloadsOf(
+  context: Context,
+  run_id: string,
+  paths: string[],
+  firings: Row[],
+  whole = false,
+): Promise<Map<unknown, Row>> {
   if (!firings.length) return new Map();
-  const rows = await context.rows('trace/payloads', { run_id, paths, seqs: firings.map(({ seq }) => seq).join(), whole });
+  const rows = await context.rows('trace/payloads', {
+    run_id,
+    paths,
+    seqs: firings.map(({ seq }) => seq).join(),
+    whole,
+  });
   return new Map(rows.map((row) => [row.seq, row]));
 }
 
 /** A firing's plain outputs, the shortest first, since an action or a flag says more than the start of a long text. */
 function portsOf(outputs: unknown): string {
   const ports = Object.entries(objectOf(outputs)).filter(([, value]) => typeof value !== 'object');
-  if (ports.length === 1 && typeof ports[0]?.[1] === 'string' && ports[0][1].length > 20) return ports[0][1];
+  const [only] = ports.length === 1 ? ports.map(([, value]) => value) : [];
+  if (typeof only === 'string') return only;
   return ports
     .map(([port, value]) => `${port}=${value}`)
     .sort((a, b) => a.length - b.length)
@@ -115,10 +133,13 @@ function factsOf(episode: Row): Fact[] {
 
 function findingsOf({ episode, attempts }: FoundEpisode, readable: boolean): Finding[] {
   const others = attempts.filter((row) => row !== episode).slice(0, 10);
-  const names = others.map((row) => `${row.episode_index}:${row.attempt} (${[row.task, row.outcome].filter(Boolean).join(', ')})`);
+  const names = others.map(
+    (row) => `${row.episode_index}:${row.attempt} (${[row.task, row.outcome].filter(Boolean).join(', ')})`,
+  );
   return findingsWhere([
     [episode.error !== null, 'fault', textOf(episode.error)],
-    [episode.lower_bound, 'warning', 'The last turn may be missing from the log, so the cost is a lower bound.'],
+    [episode.outcome === 'step0', 'fault', 'Not one step finished. The graph report shows the nodes that never fired.'],
+    [episode.lower_bound, 'warning', 'The last firings may be missing from the log, so the cost is a lower bound.'],
     [!readable && episode.firings, 'warning', NO_PAYLOADS],
     [others.length, 'note', `This index has ${attempts.length} attempts. Others: ${names.join(', ')}.`],
   ]);
@@ -126,7 +147,10 @@ function findingsOf({ episode, attempts }: FoundEpisode, readable: boolean): Fin
 
 function leftOut(rows: Row[], hidden: number, selected: boolean): Finding[] {
   if (!selected || (!hidden && rows.length < 2 * ENDS)) return [];
-  const gap = rows.length >= 2 * ENDS ? `, and the middle of the episode (after step ${rows[ENDS - 1]?.step}) but for its first faults` : '';
+  const gap =
+    rows.length >= 2 * ENDS
+      ? `, and the middle of the episode (after step ${rows[ENDS - 1]?.step}) but for its first faults`
+      : '';
   const amount = hidden ? `${plural(hidden, 'firing')} left out` : 'Left out';
   return [{ level: 'note', message: `${amount}: the loop’s own nodes${gap}. See --all or --step N.` }];
 }

@@ -28,7 +28,9 @@ export function addApi(app: FastifyInstance, pool: Pool, watcher: Watcher, conso
   });
 
   app.get('/api/events', (_request, reply) => {
-    const stream = reply.hijack().raw.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
+    const stream = reply
+      .hijack()
+      .raw.writeHead(200, { 'content-type': 'text/event-stream', 'cache-control': 'no-store' });
     const announce = (runs: string[]): unknown => stream.write(`data: ${JSON.stringify(runs)}\n\n`);
     const keepAlive = setInterval(() => stream.write(':\n\n'), KEEP_ALIVE_MS);
     watcher.on('change', announce);
@@ -49,18 +51,30 @@ export function addApi(app: FastifyInstance, pool: Pool, watcher: Watcher, conso
       if (format === 'arrow' && report.name !== 'sql') throw new RunlensError('Only /api/sql gives Arrow.', 'usage');
       const audience = format === 'page' ? 'viewer' : format === 'md' ? 'reader' : 'program';
       const request = format === 'arrow' ? { ...given, limit: 1 } : given;
-      const answer = await ask(pool, report, request, { audience, sync: watcher.catchUp, runSql: console.slice.bind(console) });
+      const answer = await ask(pool, report, request, {
+        audience,
+        sync: watcher.catchUp,
+        runSql: console.slice.bind(console),
+      });
 
-      if (format === 'arrow') return reply.type('application/vnd.apache.arrow.file').send(Buffer.from(await console.arrow(String(given.sql))));
+      if (format === 'arrow')
+        return reply
+          .type('application/vnd.apache.arrow.file')
+          .send(Buffer.from(await console.arrow(String(given.sql))));
       if (format === 'page') return { ...answer, bare: undefined };
       if (format === 'md') return reply.type('text/markdown; charset=utf-8').send(toMarkdown(answer));
       // Rows alone cannot say that they are not all, so a result that the row limit cut is flagged.
       const { page, rows = [] } = mainTable(answer) ?? {};
       if (answer.bare && rows.length === CONSOLE.rows && page?.total !== rows.length + (page?.offset ?? 0)) {
-        if (format === 'csv') throw new RunlensError(`The result has more than ${CONSOLE.rows} rows. Add a LIMIT, or use runlens sql --out.`, 'usage');
+        if (format === 'csv')
+          throw new RunlensError(
+            `The result has more than ${CONSOLE.rows} rows. Add a LIMIT, or use runlens sql --out.`,
+            'usage',
+          );
         reply.header('runlens-next-offset', (page?.offset ?? 0) + rows.length);
       }
-      if (answer.warnings.length) reply.header('runlens-warnings', encodeURIComponent(answer.warnings.join(' ').slice(0, 1000).toWellFormed()));
+      if (answer.warnings.length)
+        reply.header('runlens-warnings', encodeURIComponent(answer.warnings.join(' ').slice(0, 1000).toWellFormed()));
       return format === 'csv' ? reply.type('text/csv; charset=utf-8').send(toCsv(answer)) : toJson(answer);
     },
   });

@@ -17,14 +17,21 @@ function isOwnHost(header: string, listeningOn: string): boolean {
 
 /** The token travels in a header or the URL. A cookie would go to every other server on localhost too. */
 function hasToken({ headers, query }: FastifyRequest, token: string): boolean {
-  const offered = Buffer.from(String(headers.authorization?.replace(/^(bearer|token) /i, '') ?? (query as { token?: string }).token));
+  const offered = Buffer.from(
+    String(headers.authorization?.replace(/^(bearer|token) /i, '') ?? (query as { token?: string }).token),
+  );
   return offered.length === token.length && timingSafeEqual(offered, Buffer.from(token));
 }
 
-export function refusalOf(request: FastifyRequest, token: string, listeningOn: string): [status: number, reason: string] | undefined {
+export function refusalOf(
+  request: FastifyRequest,
+  token: string,
+  listeningOn: string,
+): [status: number, reason: string] | undefined {
   const { host = '', origin } = request.headers;
   if (!isOwnHost(host, listeningOn)) return [403, 'This server does not answer to that host name.'];
-  if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== host) return [403, 'Requests from other origins are refused.'];
+  if (origin !== undefined && origin.replace(/^https?:\/\//, '') !== host)
+    return [403, 'Requests from other origins are refused.'];
   // The route, not the URL, says what is data: a URL can be spelled in many ways.
   if (request.routeOptions.url?.startsWith('/api') && !hasToken(request, token)) {
     return [401, 'The token is missing or wrong. Open the address that runlens serve printed.'];

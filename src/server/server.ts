@@ -28,6 +28,8 @@ export interface Server {
 }
 
 const USUAL_PORT = 7417;
+/** The console keeps its query in the URL. */
+const MAX_URL_BYTES = 256 * 1024;
 const STATUS: Record<Fault, number> = { usage: 400, 'not-found': 404, failed: 422 };
 
 /** The editor and the charts set styles as they run. No script is inline. */
@@ -46,7 +48,7 @@ export async function startServer(pool: Pool, { port, host = '127.0.0.1', warn }
   // A store that cannot be opened should stop the command before it prints an address.
   await pool.ingest.survey();
   const token = randomBytes(24).toString('hex');
-  const app = fastify({ forceCloseConnections: true });
+  const app = fastify({ forceCloseConnections: true, http: { maxHeaderSize: MAX_URL_BYTES } });
   await app.register(helmet, { contentSecurityPolicy: { useDefaults: false, directives: POLICY }, hsts: false });
   app.addHook('onRequest', async (request, reply) => {
     const [status, error] = refusalOf(request, token, host) ?? [];
@@ -54,9 +56,17 @@ export async function startServer(pool: Pool, { port, host = '127.0.0.1', warn }
     reply.header('cache-control', 'no-store');
   });
   app.setErrorHandler((error: FastifyError, _request, reply) =>
-    reply.code(error instanceof RunlensError ? STATUS[error.fault] : (error.statusCode ?? 500)).send({ error: error.message }),
+    reply
+      .code(error instanceof RunlensError ? STATUS[error.fault] : (error.statusCode ?? 500))
+      .send({ error: error.message }),
   );
-  await app.register(fastifyStatic, { root: packagePath('dist/web'), wildcard: false, index: false, maxAge: '1y', immutable: true });
+  await app.register(fastifyStatic, {
+    root: packagePath('dist/web'),
+    wildcard: false,
+    index: false,
+    maxAge: '1y',
+    immutable: true,
+  });
   for (const name of ['', ...REPORTS.map((report) => report.name)]) {
     app.get(`/${name}`, (_request, reply) => reply.sendFile('index.html', { maxAge: 0, immutable: false }));
   }
@@ -72,7 +82,8 @@ export async function startServer(pool: Pool, { port, host = '127.0.0.1', warn }
     await watcher.stop();
   };
   await listen(app, host, port).catch((error) => close().then(() => Promise.reject(error)));
-  if (!isLoopback(host)) warn(`Listening on ${host}: the token and all data cross the network unencrypted. An SSH tunnel is safer.`);
+  if (!isLoopback(host))
+    warn(`Listening on ${host}: the token and all data cross the network unencrypted. An SSH tunnel is safer.`);
   const name = ['0.0.0.0', '::'].includes(host) ? hostname() : host.includes(':') ? `[${host}]` : host;
   return { url: `http://${name}:${(app.server.address() as AddressInfo).port}/?token=${token}`, failed, close };
 }
@@ -82,7 +93,8 @@ async function listen(app: FastifyInstance, host: string, port: number | undefin
     await app.listen({ host, port: port ?? USUAL_PORT });
   } catch (error) {
     if (codeOf(error) !== 'EADDRINUSE') throw error;
-    if (port !== undefined) throw new RunlensError(`Port ${port} is taken. Pass another --port, or --port 0 for any free one.`);
+    if (port !== undefined)
+      throw new RunlensError(`Port ${port} is taken. Pass another --port, or --port 0 for any free one.`);
     await app.listen({ host, port: 0 });
   }
 }

@@ -70,5 +70,7 @@ const RUN_NAME = /^\d{8}_\d{6}/;
 function isRun(folder: string, entries: Dirent[]): boolean {
   const names = entries.map(({ name }) => name);
   // A summary.json that a user's script left in a pool must not hide the runs beside it.
-  return !entries.some((entry) => RUN_NAME.test(entry.name) && !entry.isFile()) && sourceOf(folder, names) !== undefined;
+  return (
+    !entries.some((entry) => RUN_NAME.test(entry.name) && !entry.isFile()) && sourceOf(folder, names) !== undefined
+  );
 }

@@ -12,7 +12,12 @@ export const pathOf = (file: Pick<RunFile, 'folder' | 'name'>): string => `${fil
 const stampFields = new Float64Array(3);
 
 /** Undefined when there is no such file. */
-export function examine(kind: RunFile['kind'], folder: string, name: string, episode: number | null): RunFile | undefined {
+export function examine(
+  kind: RunFile['kind'],
+  folder: string,
+  name: string,
+  episode: number | null,
+): RunFile | undefined {
   const path = `${folder}/${name}`;
   try {
     const stats = statSync(path, { throwIfNoEntry: false });

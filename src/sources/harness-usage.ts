@@ -15,7 +15,11 @@ function tokensOf(usage: JsonObject): Tokens {
   return [count('input_tokens') + read + write, read + count('cached_input_tokens'), write, count('output_tokens')];
 }
 
-export function usageOf(agent: JsonObject, trajectory: JsonObject | undefined, model: string | null): UsageRecord | null {
+export function usageOf(
+  agent: JsonObject,
+  trajectory: JsonObject | undefined,
+  model: string | null,
+): UsageRecord | null {
   const reported = isObject(agent.usage)
     ? [agent.usage]
     : listOf(trajectory?.messages).map((message) => objectOf(objectOf(objectOf(message).extra).response).usage);

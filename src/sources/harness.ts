@@ -44,7 +44,9 @@ function readRun(files: RunFile[], reading: Reading): RunContents {
   // A retry replaces its episode's record.
   const results = [...new Map(rows)].map(resultOf);
   const planned = countIn(config.episodes);
-  const allEnded = files.every((file) => file.kind !== 'log' || results.some((row) => row.episode_index === file.episode));
+  const allEnded = files.every(
+    (file) => file.kind !== 'log' || results.some((row) => row.episode_index === file.episode),
+  );
   const status = allEnded && results.length >= (planned ?? 0) ? 'completed' : 'running';
   return {
     run: {

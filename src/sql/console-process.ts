@@ -22,7 +22,8 @@ const WATCH_MS = 20;
 const send = (reply: ConsoleReply): unknown => process.send?.(reply);
 
 function assertSmall(bytes: number): void {
-  if (bytes > CONSOLE.resultBytes) throw new Error(`The result is over the limit of ${CONSOLE.resultBytes / MIB} MiB. Select less.`);
+  if (bytes > CONSOLE.resultBytes)
+    throw new Error(`The result is over the limit of ${CONSOLE.resultBytes / MIB} MiB. Select less.`);
 }
 
 async function answer(job: ConsoleJob): Promise<ConsoleReply> {

@@ -23,11 +23,14 @@ export class SqlConsole {
   constructor(private readonly store: Store) {}
 
   async slice(sql: string, bindings: Bindings, offset: number, limit: number): Promise<UserSlice> {
-    return ((await this.ask({ sql, bindings, offset, limit: Math.min(limit, CONSOLE.rows) })) as { slice: UserSlice }).slice;
+    return ((await this.ask({ sql, bindings, offset, limit: Math.min(limit, CONSOLE.rows) })) as { slice: UserSlice })
+      .slice;
   }
 
   async arrow(sql: string): Promise<Uint8Array> {
-    return ((await this.ask({ sql, bindings: {}, offset: 0, limit: CONSOLE.rows, arrow: true })) as { arrow: Uint8Array }).arrow;
+    return (
+      (await this.ask({ sql, bindings: {}, offset: 0, limit: CONSOLE.rows, arrow: true })) as { arrow: Uint8Array }
+    ).arrow;
   }
 
   close(): void {
@@ -69,13 +72,21 @@ export class SqlConsole {
       ),
     );
     const inside = logs.filter(({ folder, path }) => existsSync(path) && realpathSync(path).startsWith(`${folder}/`));
-    return [...new Set(inside.flatMap(({ path, log_patterns }) => [path, ...log_patterns.filter((glob) => glob.endsWith('.jsonl'))]))];
+    return [
+      ...new Set(
+        inside.flatMap(({ path, log_patterns }) => [path, ...log_patterns.filter((glob) => glob.endsWith('.jsonl'))]),
+      ),
+    ];
   }
 
   private send(job: ConsoleJob): Promise<ConsoleReply> {
     if (!this.child?.connected) {
       const execArgv = [`--max-old-space-size=${CONSOLE.memoryBytes / MIB / 2}`];
-      this.child = fork(packagePath('dist/console-process.js'), { serialization: 'advanced', stdio: ['ignore', 'ignore', 'ignore', 'ipc'], execArgv });
+      this.child = fork(packagePath('dist/console-process.js'), {
+        serialization: 'advanced',
+        stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+        execArgv,
+      });
     }
     const { child } = this;
     return new Promise((resolve) => {
@@ -84,7 +95,8 @@ export class SqlConsole {
         child.off('message', finish).off('exit', died).off('error', died);
         resolve(reply);
       };
-      const died = (): void => finish({ error: 'The query was ended, most likely for the memory it needed.', fatal: true });
+      const died = (): void =>
+        finish({ error: 'The query was ended, most likely for the memory it needed.', fatal: true });
       const late = { error: `The query was ended at the time limit of ${CONSOLE.seconds} seconds.`, fatal: true };
       const timer = setTimeout(finish, CONSOLE.seconds * 1000, late);
       child.on('message', finish).on('exit', died).on('error', died).send(job);

@@ -11,7 +11,14 @@ export interface UserSlice extends Slice {
 }
 
 /** At a terminal these may come before the query, as a PIVOT or a temporary macro needs. None can change the store. */
-const PREPARATIONS = [StatementType.CREATE, StatementType.SET, StatementType.VARIABLE_SET, StatementType.PRAGMA, StatementType.EXPLAIN, StatementType.CALL];
+const PREPARATIONS = [
+  StatementType.CREATE,
+  StatementType.SET,
+  StatementType.VARIABLE_SET,
+  StatementType.PRAGMA,
+  StatementType.EXPLAIN,
+  StatementType.CALL,
+];
 
 export class Session {
   private constructor(
@@ -45,7 +52,8 @@ export class Session {
       }
       const names = Array.from({ length: statement.parameterCount }, (_, index) => statement.parameterName(index + 1));
       const unbound = names.find((name) => !(name in bindings));
-      if (unbound) throw new RunlensError(`$${unbound} has no value. Write one in its place, or NULL to leave it out.`, 'usage');
+      if (unbound)
+        throw new RunlensError(`$${unbound} has no value. Write one in its place, or NULL to leave it out.`, 'usage');
       statement.bind(bind(Object.fromEntries(names.map((name) => [name, bindings[name] ?? null]))));
       if (at === statements.count - 1) return statement.stream();
       await statement.run();
@@ -71,5 +79,8 @@ export function sqlError(error: unknown, path: string, sql: string): RunlensErro
   const message = messageOf(error).replace(/^Failed to \w+ statements?: /, '');
   const firstStatement = sql.split('\n').findIndex((line) => !/^\s*(--|$)/.test(line)) + 1;
   const line = /^LINE (\d+):/m.exec(message)?.[1] ?? firstStatement;
-  return new RunlensError(path ? `${path}:${line}: ${message}` : message, error instanceof RunlensError ? error.fault : 'failed');
+  return new RunlensError(
+    path ? `${path}:${line}: ${message}` : message,
+    error instanceof RunlensError ? error.fault : 'failed',
+  );
 }

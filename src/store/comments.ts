@@ -18,7 +18,7 @@ export const quote = (text: string): string => `'${text.replaceAll("'", "''")}'`
 
 export const identifier = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
-const DEFINITION = /^-- (.*)\nCREATE (?:OR REPLACE )?(TABLE|VIEW) (\w+)([^]*?);$/gm;
+const DEFINITION = /^-- (.*)\nCREATE (?:OR REPLACE )?(TABLE|VIEW) (\w+)([\s\S]*?);$/gm;
 const TABLE_COLUMN = /^ {2}(\w+) (.+?), -- (.*)$/gm;
 const SELECTED_COLUMN = /(\w+)(), -- (.*)$/gm;
 

@@ -15,7 +15,9 @@ export const STORAGE_VERSION = 'v1.4.0';
 
 export const TABLES: Relation[] = relationsIn(schema);
 
-export const RUN_TABLES: string[] = TABLES.filter(({ columns }) => columns[0]?.name === 'run_id').map(({ name }) => name);
+export const RUN_TABLES: string[] = TABLES.filter(({ columns }) => columns[0]?.name === 'run_id').map(
+  ({ name }) => name,
+);
 
 export const createTables = (db: Database): Promise<void> =>
   db.run(`BEGIN; ${schema} ${TABLES.map(commentStatements).join('\n')}
@@ -31,7 +33,8 @@ export async function readInfo(db: Database, path: string): Promise<StoreInfo> {
   });
   const info: StoreInfo = Object.fromEntries(rows.map(({ key, value }) => [key, value]));
   const version = Number(info.format_version);
-  if (!version) throw new RunlensError(`${path} is not a runlens store, and was left untouched. Pass another --db FILE.`);
+  if (!version)
+    throw new RunlensError(`${path} is not a runlens store, and was left untouched. Pass another --db FILE.`);
   if (version > FORMAT_VERSION) {
     throw new RunlensError(
       `${path} was written by a newer runlens (store format ${version}; this one reads up to ${FORMAT_VERSION}), ` +

@@ -158,7 +158,9 @@ export class Store {
     if (error instanceof RunlensError) return error;
     const cause = messageOf(error).split('\n')[0] ?? '';
     if (/no space left|quota exceeded|file too large|permission denied|read-only file system/i.test(cause)) {
-      return new RunlensError(`Cannot use the store ${this.path}: ${cause}. Fix that and run again, or pass --db FILE.`);
+      return new RunlensError(
+        `Cannot use the store ${this.path}: ${cause}. Fix that and run again, or pass --db FILE.`,
+      );
     }
     if (/newer version of DuckDB|version number/.test(messageOf(error))) {
       return new RunlensError(`${this.path} was written by a newer DuckDB, and was left untouched. Upgrade runlens.`);

@@ -23,7 +23,12 @@ export class FolderWatch {
   /** Ignoring the children spares a watch and a stat for each. The folder's raw events still tell of them. */
   private open(folder: string): FSWatcher {
     const changed = (): void => this.onChange(folder);
-    return watch(folder, { depth: 0, ignoreInitial: true, backend: 'native', ignored: (path) => path.length > folder.length })
+    return watch(folder, {
+      depth: 0,
+      ignoreInitial: true,
+      backend: 'native',
+      ignored: (path) => path.length > folder.length,
+    })
       .on('raw', changed)
       .on('ready', changed)
       .on('error', this.onError);

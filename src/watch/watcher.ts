@@ -34,7 +34,10 @@ const PATIENCE_MS = 2000;
 export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning: [message: string] }> {
   /** Settles when the first full sync has. */
   readonly ready: Promise<void>;
-  private readonly folders = new FolderWatch((folder) => this.wake(folder), (error) => this.lostEvents(error));
+  private readonly folders = new FolderWatch(
+    (folder) => this.wake(folder),
+    (error) => this.lostEvents(error),
+  );
   private readonly touched = new Set<string>();
   private readonly warmUntil = new Map<string, number>();
   private readonly warned = new Set<string>();
@@ -56,11 +59,16 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
 
   /** The sync before a report, in a process that is watching anyway. */
   readonly catchUp = async (options: SyncOptions): Promise<SyncResult> => {
-    const synced = this.pool.ingest.sync({ ...options, scope: options.scope ?? ((runs) => this.due(runs, SWEEP.report)) });
+    const synced = this.pool.ingest.sync({
+      ...options,
+      scope: options.scope ?? ((runs) => this.due(runs, SWEEP.report)),
+    });
     const waiting = new AbortController();
     const late = sleep(PATIENCE_MS, undefined, waiting).then(async (): Promise<SyncResult> => {
       const { runs, ledger } = await this.pool.ingest.survey(SURVEY_AGE_MS);
-      const pending = (options.scope?.(runs) ?? runs).filter((run) => !run.stored || this.pool.ingest.isLoading(run.id));
+      const pending = (options.scope?.(runs) ?? runs).filter(
+        (run) => !run.stored || this.pool.ingest.isLoading(run.id),
+      );
       return ledger.info.analysis ? { changed: [], pending: pending.map(({ id }) => id) } : synced;
     });
     return Promise.race([synced, late]).finally(() => waiting.abort());
@@ -112,10 +120,14 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
     await this.pool.reloadConfig().catch((error) => this.warnOnce(messageOf(error)));
     const { discovery } = await this.pool.ingest.survey(SURVEY_AGE_MS);
     const surveyAgeMs = touched.some((folder) => discovery.branches.includes(folder)) ? 0 : SURVEY_AGE_MS;
-    const isTouched = (run: Run): boolean => run.folders.some((root) => touched.some((folder) => folder.startsWith(root)));
-    const scope = (runs: Run[]): Run[] => [...new Set([...this.due(runs, SWEEP.tick), ...(touched.length ? runs.filter(isTouched) : [])])];
+    const isTouched = (run: Run): boolean =>
+      run.folders.some((root) => touched.some((folder) => folder.startsWith(root)));
+    const scope = (runs: Run[]): Run[] => [
+      ...new Set([...this.due(runs, SWEEP.tick), ...(touched.length ? runs.filter(isTouched) : [])]),
+    ];
     await this.pool.ingest.sync({ scope, surveyAgeMs });
-    if (this.pool.store.holder) this.warnOnce(`${this.pool.store.holder} has the store open. It will catch up when that lets go.`);
+    if (this.pool.store.holder)
+      this.warnOnce(`${this.pool.store.holder} has the store open. It will catch up when that lets go.`);
     const quiet = this.pool.store.version === this.seen.version && performance.now() - this.seen.at < WARM_MS;
     if (!quiet || !surveyAgeMs) await this.takeStock();
   }
@@ -165,6 +177,8 @@ function openFolders({ folders }: Run): string[] {
   const files = listRun(folders).files.filter((file) => file.episode !== null);
   const ended = new Set(files.filter((file) => file.kind === 'record').map((file) => file.episode));
   const homes = files.map((file) => [file, file.kind === 'sign' ? pathOf(file) : dirname(pathOf(file))] as const);
-  const inner = homes.flatMap(([file, home]) => (home === file.folder ? [] : [dirname(home), ...(ended.has(file.episode) ? [] : [home])]));
+  const inner = homes.flatMap(([file, home]) =>
+    home === file.folder ? [] : [dirname(home), ...(ended.has(file.episode) ? [] : [home])],
+  );
   return [...folders, ...inner];
 }

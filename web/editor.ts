@@ -1,0 +1,49 @@
+// CodeMirror, which is loaded only by the SQL console.
+import { PostgreSQL, sql } from '@codemirror/lang-sql';
+import { HighlightStyle, syntaxHighlighting } from '@codemirror/language';
+import { Prec } from '@codemirror/state';
+import { EditorView, keymap } from '@codemirror/view';
+import { tags } from '@lezer/highlight';
+import { basicSetup } from 'codemirror';
+
+const COLOURS = HighlightStyle.define([
+  { tag: [tags.keyword, tags.typeName], color: 'var(--accent)' },
+  { tag: tags.string, color: 'var(--good)' },
+  { tag: [tags.number, tags.bool, tags.null], color: 'var(--warning)' },
+  { tag: tags.comment, color: 'var(--muted)' },
+]);
+
+/** `schema` maps each table to its columns. A column is offered with or without its table's name before it. */
+export function createEditor(
+  parent: HTMLElement,
+  doc: string,
+  schema: Record<string, string[]>,
+  onRun: () => void,
+): EditorView {
+  const language = sql({
+    dialect: PostgreSQL,
+    schema: {
+      ...schema,
+      any: Object.values(schema)
+        .flat()
+        .filter((name, at, all) => all.indexOf(name) === at),
+    },
+    defaultTable: 'any',
+    upperCaseKeywords: true,
+  });
+  const run = (): boolean => {
+    onRun();
+    return true;
+  };
+  return new EditorView({
+    parent,
+    doc,
+    extensions: [
+      Prec.highest(keymap.of([{ key: 'Mod-Enter', run }])),
+      basicSetup,
+      language,
+      syntaxHighlighting(COLOURS),
+      EditorView.contentAttributes.of({ 'aria-label': 'SQL' }),
+    ],
+  });
+}

@@ -1,0 +1,34 @@
+import type { JSX } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import type { Row } from '../../src/answer/answer.js';
+import type { JsonObject } from '../../src/json.js';
+
+export function Chart({ spec, onPick }: { spec: JsonObject; onPick?: (datum: Row) => void }): JSX.Element {
+  const holder = useRef<HTMLDivElement>(null);
+  const pick = useRef(onPick);
+  pick.current = onPick;
+  const [width, setWidth] = useState(0);
+  const source = JSON.stringify(spec);
+
+  useEffect(() => {
+    const observer = new ResizeObserver(([entry]) => setWidth(Math.floor(entry?.contentRect.width ?? 0)));
+    if (holder.current) observer.observe(holder.current);
+    return () => observer.disconnect();
+  }, []);
+
+  useEffect(() => {
+    if (!width) return;
+    let wanted = true;
+    // Vega marks the data it is given, so it gets a copy.
+    const drawn = import('../draw.js').then(({ draw }) =>
+      draw(JSON.parse(source), width, (datum) => pick.current?.(datum)),
+    );
+    drawn.then(({ element }) => wanted && holder.current?.replaceChildren(element));
+    return () => {
+      wanted = false;
+      drawn.then(({ view }) => view.finalize());
+    };
+  }, [source, width]);
+
+  return <div class="drawing" ref={holder} style={{ minHeight: typeof spec.height === 'number' ? spec.height : 40 }} />;
+}
