@@ -14,8 +14,8 @@ facts(side, kind, name, value) AS (
   SELECT side, 'wire', format('{}.{} → {}.{}', edge ->> 'source', edge ->> 'sourceHandle', edge ->> 'target', edge ->> 'targetHandle'), ''
   FROM (SELECT side, unnest(graph -> '$.edges[*]') AS edge FROM sides)
   UNION ALL
-  SELECT side, 'config', id || '.' || key, value ->> '$'
-  FROM (FROM nodes QUALIFY count(DISTINCT side) OVER (PARTITION BY id) = 2),
+  SELECT side, 'config', shared.id || '.' || key, value ->> '$'
+  FROM (FROM nodes QUALIFY count(DISTINCT side) OVER (PARTITION BY id) = 2) shared,
     json_each(json_merge_patch(coalesce(node -> 'config', '{}'), json_object('subgraph', node -> 'subgraph')))
   UNION ALL
   SELECT side, 'config', 'graph.' || key, value ->> '$' FROM sides, json_each(graph) WHERE key NOT IN ('nodes', 'edges', 'name', 'description')

@@ -62,7 +62,9 @@ export const text = (value: Json | undefined): string =>
 const FORMATS: Record<Format, (value: Json | undefined, row: Row) => string> = {
   text,
   prose: text,
-  raw: (value) => text(value ?? 'NULL'),
+  // Digits past the twelfth are the noise of floating-point sums.
+  raw: (value) =>
+    text(typeof value === 'number' && Math.abs(value) < 1e6 ? Number(value.toPrecision(12)) : (value ?? 'NULL')),
   count,
   tokens: (value, row) => `${row.tokens_partial && value ? '≥' : ''}${count(value)}`,
   number,

@@ -142,7 +142,7 @@ export function spendOverTime(days: Row[]): Block[] {
     }),
   );
   return chart('Spend over time', rows, {
-    mark: { type: 'bar', width: { band: 0.7 } },
+    mark: { type: 'bar', width: { band: Math.min(0.7, days.length / 8) } },
     encoding: {
       x: {
         field: 'day',

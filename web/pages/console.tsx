@@ -15,7 +15,7 @@ import { rowsOf, useAnswer } from '../use-answer.js';
 import type { PageProps } from './report.js';
 
 const FIRST_QUERY =
-  'SELECT outcome, count(*) AS episodes, sum(total_usd) AS usd\nFROM episode_outcomes\nGROUP BY outcome\nORDER BY episodes DESC';
+  'SELECT outcome, count(*) AS episodes, usd(sum(total_usd)) AS usd\nFROM episode_outcomes\nGROUP BY outcome\nORDER BY episodes DESC';
 
 /** A pack query to start from: what is optional is left out, and what is required shows its name for the user to replace. */
 function startingPoint({ sql, params }: Row): string {

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Row } from '../../src/answer/answer.js';
 import type { JsonObject } from '../../src/json.js';
+import { px } from '../px.js';
 
 export function Chart({ spec, onPick }: { spec: JsonObject; onPick?: (datum: Row) => void }): JSX.Element {
   const holder = useRef<HTMLDivElement>(null);
@@ -30,5 +31,7 @@ export function Chart({ spec, onPick }: { spec: JsonObject; onPick?: (datum: Row
     };
   }, [source, width]);
 
-  return <div class="drawing" ref={holder} style={{ minHeight: typeof spec.height === 'number' ? spec.height : 40 }} />;
+  return (
+    <div class="drawing" ref={holder} style={px({ minHeight: typeof spec.height === 'number' ? spec.height : 40 })} />
+  );
 }

@@ -4,6 +4,7 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Row } from '../../src/answer/answer.js';
 import { cost, count, duration, plural, text } from '../../src/answer/cells.js';
+import { px } from '../px.js';
 
 const [WIDTH, HEIGHT] = [236, 48];
 
@@ -78,7 +79,7 @@ export function Diagram({ nodes, wires, selected, onSelect }: Props): JSX.Elemen
   const { width, height, centres, edges } = useMemo(() => layOut(ids, wires), [JSON.stringify([ids, wires])]);
   const slowest = Math.max(...nodes.map((node) => Number(node.total_ms)));
   return (
-    <div class="diagram" style={{ width, height }}>
+    <div class="diagram" style={px({ width, height })}>
       <svg width={width} height={height} aria-hidden="true">
         <marker id="arrow" viewBox="0 0 8 8" refX="7" refY="4" markerWidth="6" markerHeight="6" orient="auto">
           <path d="M0,0 L8,4 L0,8 z" />
@@ -97,7 +98,7 @@ export function Diagram({ nodes, wires, selected, onSelect }: Props): JSX.Elemen
             type="button"
             key={id}
             class={node.never_fired ? 'idle warning' : node.errors || node.silent_calls ? 'fault' : ''}
-            style={{ left: x - WIDTH / 2, top: y - HEIGHT / 2, width: WIDTH, height: HEIGHT }}
+            style={px({ left: x - WIDTH / 2, top: y - HEIGHT / 2, width: WIDTH, height: HEIGHT })}
             title={text(node.node_type)}
             aria-current={id === selected}
             onClick={() => onSelect(id)}

@@ -5,6 +5,7 @@ import { column, type Row } from '../../src/answer/answer.js';
 import { cellText, cost, duration, text } from '../../src/answer/cells.js';
 import { faultOf } from '../../src/answer/faults.js';
 import { Span } from '../../src/render/html-cell.js';
+import { px } from '../px.js';
 
 const ROW_HEIGHT = 28;
 const SPARE_ROWS = 20;
@@ -35,7 +36,7 @@ export function Waterfall({
   const inSight = rows.slice(first, first + Math.ceil(innerHeight / ROW_HEIGHT) + 2 * SPARE_ROWS);
   return (
     <div class="card waterfall" ref={scroller} onScroll={({ currentTarget }) => setTop(currentTarget.scrollTop)}>
-      <div style={{ height: rows.length * ROW_HEIGHT, paddingTop: first * ROW_HEIGHT }}>
+      <div style={px({ height: rows.length * ROW_HEIGHT, paddingTop: first * ROW_HEIGHT })}>
         {inSight.map((row, at) => {
           const opensStep = row.step !== rows[first + at - 1]?.step;
           const plumbing = row.node_type === 'iterIn' || row.node_type === 'iterOut';
@@ -46,7 +47,7 @@ export function Waterfall({
               class={['firing', opensStep && 'opens-step', faultOf(row) ? 'fault' : plumbing && 'note']
                 .filter(Boolean)
                 .join(' ')}
-              style={{ height: ROW_HEIGHT }}
+              style={px({ height: ROW_HEIGHT })}
               aria-current={first + at === selected}
               onClick={() => onSelect(row)}
             >
