@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path';
 import type { Session } from '../sql/session.js';
 import { quote } from '../store/comments.js';
-import { jsonRows } from '../store/format.js';
+import { jsonLines, jsonRows } from '../store/format.js';
 import { makeScratch, removeScratch } from '../store/scratch.js';
 import { type FileFormat, PARQUET, writeResult } from './file.js';
 import { type Partition, partitionsOf, safeName } from './partitions.js';
@@ -62,7 +62,7 @@ async function exportPartitioned(
   const { db } = session;
   const partitions = await partitionsOf(db, out, machine, selection);
   await db.run(`CREATE TEMP TABLE parts AS FROM ${jsonRows({ run_id: 'VARCHAR', part: 'INTEGER' })}`, {
-    rows: JSON.stringify(partitions.map(({ run_id }, part) => ({ run_id, part }))),
+    rows: jsonLines(partitions.map(({ run_id }, part) => ({ run_id, part }))),
   });
   for (const partition of partitions.filter(({ run_id }) => withPayloads.includes(run_id))) {
     await writeResult(

@@ -11,7 +11,12 @@ INSERT INTO node_firings
 SELECT
   run_id, episode_index, attempt, seq, step, node_id, node_type, node_label, finite(ended_at),
   finite(duration_ms), finite(queue_wait_ms), finite(compute_ms), finite(transport_ms), transfer_bytes,
-  masked(error), masked(returned_error), parent_node_id, dynamic_index, llm_fault, stop, place
+  CASE WHEN error IS NOT NULL THEN masked(error) END, CASE WHEN returned_error IS NOT NULL THEN masked(returned_error) END,
+  parent_node_id, dynamic_index,
+  CASE WHEN node_type = 'llmCall' AND error IS NULL AND returned_error IS NULL THEN
+    if(len(usage) > 0 OR reply_fault = 'no-profile', reply_fault, 'no-usage')
+  END,
+  stop, place
 FROM lines;
 
 INSERT INTO usage
@@ -21,9 +26,12 @@ SELECT
   coalesce(u.total_tokens, u.prompt_tokens + u.completion_tokens) AS tokens,
   CASE WHEN u.usd_cost <> 0 OR tokens = 0 THEN finite(u.usd_cost) END
 FROM (
-  SELECT run_id, episode_index, attempt, seq, node_id, ended_at, from_json(unnest(usage), '{
+  SELECT run_id, episode_index, attempt, seq, node_id, ended_at, from_json(unnest(usage).value, '{
     "model": "VARCHAR", "calls": "BIGINT", "prompt_tokens": "BIGINT", "cached_tokens": "BIGINT",
     "completion_tokens": "BIGINT", "total_tokens": "BIGINT", "usd_cost": "DOUBLE"
   }') AS u
   FROM lines WHERE len(usage) > 0
-);
+)
+WHERE coalesce(u.calls, u.total_tokens, u.prompt_tokens, u.usd_cost) IS NOT NULL;
+
+DROP TABLE staged;

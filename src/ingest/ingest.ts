@@ -10,6 +10,7 @@ import type { Database } from '../store/database.js';
 import { setInfo } from '../store/format.js';
 import type { Store } from '../store/store.js';
 import { Turns } from '../store/turns.js';
+import { type StaleRun, staleRun } from './batch.js';
 import { Claim } from './claim.js';
 import { identifyRuns, type Run } from './identify.js';
 import {
@@ -23,7 +24,6 @@ import {
   setPoolProblems,
 } from './ledger.js';
 import { type Commit, loadRuns, logBytes, type Progress, withLoader } from './load.js';
-import type { StaleRun } from './plan.js';
 
 export interface Survey {
   ledger: Ledger;
@@ -142,7 +142,8 @@ export class Ingest {
       const listing = listRun(run.folders);
       const { stored } = run;
       if (listing.files.length) {
-        if (!stored || stored.missing || stamps.get(stored.run_id) !== listing.stamp) stale.push({ ...run, listing });
+        if (!stored || stored.missing || stamps.get(stored.run_id) !== listing.stamp)
+          stale.push(staleRun(run, listing));
       } else if (stored && !stored.missing && (run.folders.length || !stored.folders.some(existsSync))) lost.push(run);
     }
     const renamed = survey.runs.filter((run) => run.stored && run.stored.run_id !== run.id);

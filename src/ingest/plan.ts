@@ -20,10 +20,6 @@ export interface StoredFile {
   split_by: string | null;
 }
 
-export interface StaleRun extends Run {
-  listing: Listing;
-}
-
 export interface LogTask {
   runId: string;
   file: RunFile;
@@ -35,7 +31,8 @@ export interface LogTask {
 }
 
 export interface RunPlan {
-  run: StaleRun;
+  run: Run;
+  listing: Listing;
   contents: RunContents;
   problems: Problem[];
   secrets: Secrets;
@@ -66,8 +63,8 @@ export async function storedFiles(db: Database, runs: Run[]): Promise<Map<string
   return groupBy(files, (file) => file.run_id);
 }
 
-export function planRun(run: StaleRun, storedList: StoredFile[]): RunPlan {
-  const { source, files } = run.listing;
+export function planRun(run: Run, listing: Listing, storedList: StoredFile[]): RunPlan {
+  const { source, files } = listing;
   const stored = new Map(storedList.map((file) => [file.name, file]));
   const secrets = new Secrets();
   const problems = files.flatMap((file): Problem[] =>
@@ -93,7 +90,7 @@ export function planRun(run: StaleRun, storedList: StoredFile[]): RunPlan {
   const vanished = storedList.filter((file) => !present.has(file.name));
   const onlyShrank = vanished.length > 0 && !files.some((file) => file.kind !== 'sign' && isNew(file));
   const keepOld = storedList.length > 0 && (!contents.hasSummary || onlyShrank);
-  return { run, contents, problems, secrets, stored, logs, vanished, keepOld };
+  return { run, listing, contents, problems, secrets, stored, logs, vanished, keepOld };
 }
 
 /** Fills the gaps in a damaged run's contents from the store. */

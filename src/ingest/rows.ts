@@ -42,7 +42,7 @@ export function rowsOfRun(plan: RunPlan, staged: StagedLog[], oldGraphId: string
         ...contents.run,
         run_id,
         graph_id,
-        layout: run.listing.source.layout,
+        layout: plan.listing.source.layout,
         folders: run.folders,
         log_patterns: logPatterns(plan, [...files.values()]),
         missing: false,
@@ -83,7 +83,7 @@ function changedFiles(plan: RunPlan, staged: StagedLog[], problems: Problem[]): 
       split_by: stretches || task.stepCounts.length > 1 ? splitKey(task) : null,
     }),
   );
-  const others = run.listing.files
+  const others = plan.listing.files
     .filter((file) => file.kind !== 'log')
     .map(rowOf)
     .filter(
@@ -94,7 +94,7 @@ function changedFiles(plan: RunPlan, staged: StagedLog[], problems: Problem[]): 
   const gone = plan.vanished
     .filter((file) => file.kind === 'log' && (plan.keepOld || listed.has(file.episode_index)))
     .map((file): StoredFile => {
-      const stamp = run.listing.files.find(({ name, error }) => error && name === file.name)?.stamp ?? 0;
+      const stamp = plan.listing.files.find(({ name, error }) => error && name === file.name)?.stamp ?? 0;
       return { ...file, stamp, state: 'gone' };
     });
   return [...new Map([...others, ...logs, ...gone].map((file) => [file.name, file])).values()];
@@ -130,17 +130,17 @@ function episodesOf({ run, contents }: RunPlan, files: StoredFile[]): EpisodeRow
 }
 
 /** DuckDB fails on a glob that matches nothing or takes in a refused log, so such runs list their files instead. */
-function logPatterns({ run }: RunPlan, files: StoredFile[]): string[] {
+function logPatterns(plan: RunPlan, files: StoredFile[]): string[] {
   const logs = files.filter((file) => file.kind === 'log' && file.state === 'loaded');
   if (!logs.length) {
-    return run.listing.files
+    return plan.listing.files
       .filter((file) => file.kind === 'record')
       .slice(0, 1)
       .map((file) => literalGlob(pathOf(file)));
   }
-  const anyRefused = files.some((file) => file.state === 'unreadable') || run.listing.files.some((file) => file.error);
+  const anyRefused = files.some((file) => file.state === 'unreadable') || plan.listing.files.some((file) => file.error);
   const patterns = logs.map(
-    ({ folder, name }) => `${literalGlob(folder)}/${anyRefused ? name : run.listing.source.logPattern(name)}`,
+    ({ folder, name }) => `${literalGlob(folder)}/${anyRefused ? name : plan.listing.source.logPattern(name)}`,
   );
   return [...new Set(patterns)].sort();
 }

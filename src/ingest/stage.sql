@@ -1,18 +1,17 @@
 -- The few fields of each log line that the store keeps. Everything else is parsed and dropped.
 SELECT
-  hash(filename) AS file,
+  (file_index + $first_file)::INTEGER AS file,
   step, node_id, node_type, node_label,
   timestamp AS ended_at,
   duration_ms, queue_wait_ms, compute_ms, transport_ms, transfer_bytes, error,
   CASE WHEN error IS NULL AND port_wire_types.error IS NULL AND outputs.error NOT IN ('', 'false') THEN outputs.error END
     AS returned_error,
   parent_node_id, dynamic_index,
-  [entry.value FOR entry IN inner_log IF entry.key = 'usage' AND starts_with(entry.value, '{')] AS usage,
-  CASE WHEN node_type = 'llmCall' AND error IS NULL AND returned_error IS NULL THEN CASE
+  list_filter(inner_log, lambda entry: entry.key = 'usage') AS usage,
+  CASE WHEN node_type = 'llmCall' THEN CASE
     WHEN outputs.response = '(no LLM profile active)' THEN 'no-profile'
-    WHEN coalesce(len(usage), 0) = 0 THEN 'no-usage'
-    WHEN NOT regexp_matches(outputs.response, '\S') THEN 'empty-reply'
-  END END AS llm_fault,
+    WHEN outputs.response < '!' THEN if(trim(outputs.response, e' \n\r\t') = '', 'empty-reply', NULL)
+  END END AS reply_fault,
   CASE WHEN node_type = 'iterOut' THEN try_cast(inputs.stop AS BOOLEAN) END AS stop,
   CASE WHEN starts_with(node_type, 'env_') AND coalesce(outputs.pose, outputs.viewpoint_id) IS NOT NULL
     THEN (hash(coalesce(outputs.pose, outputs.viewpoint_id)) >> 33)::INTEGER END AS place,

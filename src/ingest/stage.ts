@@ -1,4 +1,5 @@
 // Reads a batch of logs into the loader's own table `staged`. The store is not locked meanwhile.
+import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../error.js';
 import { MAX_LINE_BYTES, MIB } from '../limits.js';
@@ -11,116 +12,137 @@ import stageSql from './stage.sql?raw';
 
 export interface StagedLog extends Screening {
   task: LogTask;
-  /** The log's lines are the rows of `staged` whose file is the hash of this path, from `firstRow` on. */
-  readFrom: string;
-  firstRow: number;
-  rows: number;
+  /** Where the log's lines are in `staged`. An empty or unreadable log has none. */
+  extent?: Extent;
   /** Set for a log that several attempts may share. */
   stretches?: Stretch[];
 }
 
 interface Extent {
-  path: string;
+  file: number;
   first_row: number;
-  last_row: number;
   row_count: number;
-  hollow: boolean;
+  /** Each row is a firing, and the rows lie together. */
+  sound: boolean;
   restarts: boolean;
 }
 
 /** DuckDB's default. Logs with longer lines are rare, and take the slow road. */
 const USUAL_LINE_BYTES = 16 * MIB;
-/** Each failure costs a pass over the batch, so after this many the rest is screened too. */
-const MAX_FAILURES = 4;
+/** How much is read between two reports of progress, and read again when a log in it is bad. */
+const CHUNK_BYTES = 256 * MIB;
+/** After this many bad logs in a chunk, the rest of it is screened too. */
+const MAX_FAILURES = 6;
 /**
  * Keeping insertion order doubles the cost of loading many small files. Without it, one thread still reads a small
- * file whole and in order, and `stageLogs` checks that its rows lie together.
+ * file whole and in order; a file whose rows do not lie together is not `sound`.
  */
 const SMALL_FILE_BYTES = 4 * MIB;
 const MANY_FILES = 64;
 
 const EXTENTS = `
-  SELECT path, first_row, last_row, row_count, hollow, restarts
-  FROM (SELECT unnest($paths) AS path) JOIN (
-    SELECT
-      file, min(rowid) AS first_row, max(rowid) AS last_row, count(*) AS row_count,
-      bool_or(node_id IS NULL AND node_type IS NULL) AS hollow,
-      max(CASE WHEN step = 0 THEN rowid END) > min(CASE WHEN step > 0 THEN rowid END) AS restarts
-    FROM staged GROUP BY file
-  ) ON file = hash(path)`;
+  SELECT
+    file, min(rowid) AS first_row, count(*) AS row_count,
+    max(rowid) - first_row + 1 = row_count AND bool_and(node_id IS NOT NULL OR node_type IS NOT NULL) AS sound,
+    max(CASE WHEN step = 0 THEN rowid END) > min(CASE WHEN step > 0 THEN rowid END) AS restarts
+  FROM staged WHERE file >= $first_file GROUP BY file`;
 
-export async function stageLogs(db: Database, tasks: LogTask[], scratch: string): Promise<StagedLog[]> {
-  const logs = tasks.map((task): StagedLog => {
-    return { task, readFrom: pathOf(task.file), firstRow: 0, rows: 0, verdict: 'read', problems: [], kept: [] };
-  });
-  const screened = new Set<StagedLog>();
-  const screen = (log: StagedLog): void => {
-    log.readFrom = join(scratch, `${screened.size}.jsonl`);
-    Object.assign(log, screenLog(log.task, log.readFrom));
-    screened.add(log);
+/** Adds files to `staged`, each under a number of its own, and says where their lines went. */
+type Read = (paths: string[], how: 'any order' | 'in order' | 'screened') => Promise<(Extent | undefined)[]>;
+
+function readerFor(db: Database): Read {
+  let files = 0;
+  return async (paths, how) => {
+    const [first_file, screened] = [files, how === 'screened'];
+    await db.run(`SET preserve_insertion_order = ${how !== 'any order'}`);
+    await db
+      .run(`${first_file ? 'INSERT INTO staged' : 'CREATE OR REPLACE TEMP TABLE staged AS'}\n${stageSql}`, {
+        files: paths.map(literalGlob),
+        first_file,
+        screened,
+        max_line: screened ? MAX_LINE_BYTES : USUAL_LINE_BYTES,
+      })
+      .finally(() => db.run('SET preserve_insertion_order = true'));
+    files += paths.length;
+    const extents = new Map((await db.rows<Extent>(EXTENTS, { first_file })).map((extent) => [extent.file, extent]));
+    return paths.map((_, at) => extents.get(first_file + at));
   };
-  for (const log of logs) if (log.task.source.translator) screen(log);
+}
 
-  for (let failures = 0; ; failures++) {
-    const direct = logs.filter((log) => !screened.has(log));
-    const copies = [...screened].filter((log) => log.verdict === 'read');
-    let suspects: StagedLog[];
-    try {
-      const extents = await readAll(db, direct, copies, failures > 0);
-      const extentsOf = logs.map((log) => [log, extents.get(log.readFrom)] as const);
-      suspects = direct.filter((log) => extents.get(log.readFrom)?.hollow ?? log.task.file.size > 0);
-      const scattered = [...extents.values()].some((at) => at.last_row - at.first_row + 1 !== at.row_count);
-      if (scattered && failures > 0) throw new Error('the lines of a log were read out of order');
-      if (!suspects.length && !scattered) {
-        for (const [log, extent] of extentsOf) if (extent) await place(db, log, extent);
-        return logs;
-      }
-    } catch (error) {
-      if (!direct.length) throw error;
-      const named = direct.filter((log) => messageOf(error).includes(log.readFrom));
-      suspects = named.length && failures < MAX_FAILURES ? named : direct;
-    }
-    suspects.forEach(screen);
+function* chunksOf(logs: StagedLog[]): Generator<StagedLog[]> {
+  let [chunk, bytes]: [StagedLog[], number] = [[], 0];
+  for (const log of logs) {
+    chunk.push(log);
+    bytes += log.task.file.size;
+    if (bytes < CHUNK_BYTES && log !== logs.at(-1)) continue;
+    yield chunk;
+    [chunk, bytes] = [[], 0];
   }
 }
 
-async function readAll(
+const isSmall = (log: StagedLog): boolean => log.task.file.size < SMALL_FILE_BYTES;
+
+export async function stageLogs(
   db: Database,
-  direct: StagedLog[],
-  copies: StagedLog[],
-  careful: boolean,
-): Promise<Map<string, Extent>> {
-  const isSmall = (log: StagedLog): boolean => log.task.file.size < SMALL_FILE_BYTES;
-  const groups = [direct.filter(isSmall), direct.filter((log) => !isSmall(log)), copies].filter(
-    (group) => group.length,
-  );
-  if (!groups.length) return new Map();
-  for (const group of groups) {
-    const inOrder = careful || group.length < MANY_FILES || !group.every(isSmall);
-    await db.run(`SET preserve_insertion_order = ${inOrder}`);
-    await db.run(
-      `${group === groups[0] ? 'CREATE OR REPLACE TEMP TABLE staged AS' : 'INSERT INTO staged'}\n${stageSql}`,
-      {
-        files: group.map((log) => literalGlob(log.readFrom)),
-        screened: group === copies,
-        max_line: group === copies ? MAX_LINE_BYTES : USUAL_LINE_BYTES,
-      },
+  tasks: LogTask[],
+  scratch: string,
+  onRead: (bytes: number) => void,
+): Promise<StagedLog[]> {
+  const logs = tasks.map((task): StagedLog => ({ task, verdict: 'read', problems: [], kept: [] }));
+  const read = readerFor(db);
+  for (const chunk of [...chunksOf(logs.filter(isSmall)), ...chunksOf(logs.filter((log) => !isSmall(log)))]) {
+    await readDirectly(
+      read,
+      chunk.filter((log) => !log.task.source.translator),
     );
+    await readScreened(
+      read,
+      chunk.filter((log) => !log.extent?.sound && log.task.file.size > 0),
+      scratch,
+    );
+    onRead(chunk.reduce((sum, log) => sum + log.task.file.size, 0));
   }
-  await db.run('SET preserve_insertion_order = true');
-  const extents = await db.rows<Extent>(EXTENTS, { paths: groups.flat().map((log) => log.readFrom) });
-  return new Map(extents.map((extent) => [extent.path, extent]));
+  for (const log of logs) await divide(db, log);
+  return logs;
 }
 
-async function place(db: Database, log: StagedLog, extent: Extent): Promise<void> {
-  const { file, stepCounts, closed } = log.task;
-  log.firstRow = extent.first_row;
-  log.rows = extent.row_count;
-  if (file.episode === null || !(extent.restarts || stepCounts.length > 1)) return;
+/** DuckDB reads strictly here, so that nothing wrong passes as NULL. A log that it rejects is left without an extent. */
+async function readDirectly(read: Read, logs: StagedLog[]): Promise<void> {
+  let rest = logs;
+  for (let failures = 0; rest.length && failures < MAX_FAILURES; failures++) {
+    const paths = rest.map((log) => pathOf(log.task.file));
+    try {
+      const extents = await read(paths, rest.length >= MANY_FILES && rest.every(isSmall) ? 'any order' : 'in order');
+      for (const [at, log] of rest.entries()) log.extent = extents[at];
+      return;
+    } catch (error) {
+      const unnamed = rest.filter((_, at) => !messageOf(error).includes(paths[at] as string));
+      rest = unnamed.length < rest.length ? unnamed : [];
+    }
+  }
+}
+
+async function readScreened(read: Read, logs: StagedLog[], scratch: string): Promise<void> {
+  const copyOf = new Map(logs.map((log, at) => [log, join(scratch, `${at}.jsonl`)]));
+  for (const [log, copy] of copyOf) Object.assign(log, screenLog(log.task, copy), { extent: undefined });
+  const readable = [...copyOf].filter(([log]) => log.verdict === 'read');
+  const extents = readable.length
+    ? await read(
+        readable.map(([, copy]) => copy),
+        'screened',
+      )
+    : [];
+  for (const [at, [log]] of readable.entries()) log.extent = extents[at];
+  for (const copy of copyOf.values()) rmSync(copy);
+}
+
+async function divide(db: Database, log: StagedLog): Promise<void> {
+  const { extent, task } = log;
+  if (!extent || task.file.episode === null || !(extent.restarts || task.stepCounts.length > 1)) return;
   const lines = await db.rows<LogLine>(
     `SELECT rowid - $first AS seq, step, node_id, epoch_us(ended_at) AS ended, ended - duration_ms * 1000 AS began
-     FROM staged WHERE rowid BETWEEN $first AND $last AND coalesce(node_id, node_type) IS NOT NULL ORDER BY rowid`,
-    { first: extent.first_row, last: extent.last_row },
+     FROM staged WHERE file = $file AND coalesce(node_id, node_type) IS NOT NULL ORDER BY rowid`,
+    { first: extent.first_row, file: extent.file },
   );
-  log.stretches = splitAttempts(lines, stepCounts, closed);
+  log.stretches = splitAttempts(lines, task.stepCounts, task.closed);
 }

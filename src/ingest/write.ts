@@ -1,10 +1,9 @@
 // Replaces the rows of a batch of runs. The caller holds the store and the transaction.
-import { wellFormedJson } from '../json.js';
 import { runList } from '../packs.js';
 import { MASK } from '../secrets.js';
 import { quote } from '../store/comments.js';
 import type { Database } from '../store/database.js';
-import { insertRows, jsonRows } from '../store/format.js';
+import { insertRows, jsonLines, jsonRows } from '../store/format.js';
 import firingsSql from './firings.sql?raw';
 import { groupBy, mergeStored, type RunPlan } from './plan.js';
 import { type RunRows, rowsOfRun } from './rows.js';
@@ -44,7 +43,7 @@ async function clearRows(db: Database, plans: RunPlan[], runs: RunRows[], staged
   const remove = async (table: string, files: object[], match: string): Promise<void> => {
     if (!files.length) return;
     await db.run(`DELETE FROM ${table} t USING ${FILE_KEYS} f WHERE ${inBatch} AND t.run_id = f.run_id AND ${match}`, {
-      rows: wellFormedJson(files),
+      rows: jsonLines(files),
     });
   };
   const emptied = [
@@ -70,32 +69,32 @@ async function clearRows(db: Database, plans: RunPlan[], runs: RunRows[], staged
 }
 
 async function insertFirings(db: Database, plans: RunPlan[], staged: StagedLog[]): Promise<void> {
-  const logs = staged.filter((log) => log.rows > 0);
+  const logs = staged.flatMap(({ extent, ...log }) => (extent ? [{ ...log, extent }] : []));
   if (!logs.length) return;
   const keysOf = ({ task }: StagedLog): object => ({ run_id: task.runId, episode_index: task.file.episode });
   const fill = (statement: string, types: Record<string, string>, rows: object[]): Promise<void> =>
-    db.run(`${statement} FROM ${jsonRows(types)}`, { rows: wellFormedJson(rows) });
+    db.run(`${statement} FROM ${jsonRows(types)}`, { rows: jsonLines(rows) });
 
   const echoes = plans.flatMap(({ secrets }) => [...secrets.found]);
   const unechoed = [...new Set(echoes)].reduce((sql, secret) => `replace(${sql}, ${quote(secret)}, '${MASK}')`, 'text');
   await db.run(`CREATE OR REPLACE TEMP MACRO masked(text) AS redact(${unechoed})`);
   await fill(
-    'CREATE OR REPLACE TEMP TABLE staged_logs AS SELECT hash(path) AS file, *',
-    { path: 'VARCHAR', run_id: 'VARCHAR', episode_index: 'INTEGER', first_row: 'BIGINT' },
-    logs.map((log) => ({ ...keysOf(log), path: log.readFrom, first_row: log.firstRow })),
+    'CREATE OR REPLACE TEMP TABLE staged_logs AS',
+    { file: 'INTEGER', run_id: 'VARCHAR', episode_index: 'INTEGER', first_row: 'BIGINT' },
+    logs.map((log) => ({ ...keysOf(log), ...log.extent })),
   );
   await fill(
     'CREATE OR REPLACE TEMP TABLE staged_attempts AS SELECT unnest(range(start, stop)) AS staged_row, attempt',
     { start: 'BIGINT', stop: 'BIGINT', attempt: 'INTEGER' },
-    logs.flatMap(({ stretches = [], firstRow, rows }) =>
+    logs.flatMap(({ stretches = [], extent: { first_row, row_count } }) =>
       stretches.map(({ seq, attempt }, at) => ({
-        start: firstRow + seq,
-        stop: firstRow + (stretches[at + 1]?.seq ?? rows),
+        start: first_row + seq,
+        stop: first_row + (stretches[at + 1]?.seq ?? row_count),
         attempt,
       })),
     ),
   );
-  await db.run(firingsSql);
+  for (const s of firingsSql.split(';\n')) if (s.trim()) await db.run(s);
 
   const kept = logs.flatMap((log) => log.kept.map((line) => ({ ...keysOf(log), ...line })));
   if (!kept.length) return;

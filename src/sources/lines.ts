@@ -58,3 +58,19 @@ export function peek(path: string, pattern: RegExp, start: number, maxLines: num
   }
   return found;
 }
+
+const sample = Buffer.allocUnsafe(CHUNK_BYTES);
+
+/** The mean length of a file's first lines. */
+export function bytesPerLine(path: string): number {
+  try {
+    const file = openSync(path, 'r');
+    const start = sample.subarray(0, readSync(file, sample));
+    closeSync(file);
+    let lines = 0;
+    for (let at = start.indexOf(NEWLINE); at >= 0; at = start.indexOf(NEWLINE, at + 1)) lines++;
+    return Math.max(1, start.length) / Math.max(1, lines);
+  } catch {
+    return CHUNK_BYTES;
+  }
+}

@@ -54,13 +54,17 @@ export async function migrate(db: Database, info: StoreInfo): Promise<void> {
   await setInfo(db, 'format_version', String(FORMAT_VERSION));
 }
 
-/** SQL for the rows of the JSON array bound as `$rows`. One JSON text crosses into DuckDB faster than value by value. */
-export const jsonRows = (types: Record<string, string>): string =>
-  `(SELECT unnest(from_json($rows, ${quote(JSON.stringify([types]))}), max_depth := 2))`;
+export const jsonLines = (rows: object[]): string => rows.map(wellFormedJson).join('\n');
+
+/** SQL for the rows bound as `$rows` by jsonLines(). One text crosses into DuckDB faster than value by value. */
+export const jsonRows = (types: Record<string, string>): string => `(
+  SELECT unnest(from_json(line, ${quote(JSON.stringify(types))}))
+  FROM (SELECT unnest(string_split($rows, chr(10))) AS line) WHERE line <> ''
+)`;
 
 export async function insertRows(db: Database, table: string, rows: object[], tables = TABLES): Promise<void> {
   if (!rows.length) return;
   const columns = tables.find(({ name }) => name === table)?.columns ?? [];
   const types = Object.fromEntries(columns.map(({ name, type }) => [name, type]));
-  await db.run(`INSERT INTO ${table} FROM ${jsonRows(types)}`, { rows: wellFormedJson(rows) });
+  await db.run(`INSERT INTO ${table} FROM ${jsonRows(types)}`, { rows: jsonLines(rows) });
 }
