@@ -142,5 +142,6 @@ function logPatterns(plan: RunPlan, files: StoredFile[]): string[] {
   const patterns = logs.map(
     ({ folder, name }) => `${literalGlob(folder)}/${anyRefused ? name : plan.listing.source.logPattern(name)}`,
   );
-  return [...new Set(patterns)].sort();
+  // In a glob, DuckDB takes a backslash for a separator.
+  return [...new Set(patterns)].map((pattern) => pattern.replaceAll('\\', '?')).sort();
 }

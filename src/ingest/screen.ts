@@ -54,12 +54,13 @@ export function screenLog({ file, source }: LogTask, copyPath: string): Screenin
 
   function clean(line: Line, text: string, seq: number): string {
     try {
-      const event = parseObject(text.replace(LEADING_JUNK, ''));
+      const event = parseObject(text.replace(LEADING_JUNK, '') || text);
       const firing = translate?.(event) ?? event;
       if ((firing.node_id ?? firing.node_type ?? null) === null)
         throw new Error('not a node firing: it has no node_id');
-      const written = !translate && readsInPlace(line, text) ? text : rewrite(firing);
-      if (written !== text) screening.kept.push({ seq, line: written });
+      const inPlace = !translate && readsInPlace(line, text);
+      const written = inPlace ? text : rewrite(firing);
+      if (!inPlace) screening.kept.push({ seq, line: written });
       const wrong = FIELD_CHECKS.filter(
         ([field, , passes]) => (firing[field] ?? null) !== null && !passes(firing[field] as Json),
       );

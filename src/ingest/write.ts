@@ -94,7 +94,7 @@ async function insertFirings(db: Database, plans: RunPlan[], staged: StagedLog[]
       })),
     ),
   );
-  for (const s of firingsSql.split(';\n')) if (s.trim()) await db.run(s);
+  await db.run(firingsSql);
 
   const kept = logs.flatMap((log) => log.kept.map((line) => ({ ...keysOf(log), ...line })));
   if (!kept.length) return;

@@ -23,6 +23,7 @@ const SKIPPED = /^(\.|node_modules$|__pycache__$|__MACOSX$|lost\+found$)/;
 export function discover(locations: string[], known: ReadonlySet<string>): Discovery {
   const found: Discovery = { runFolders: [], branches: [], problems: [], strays: [] };
   const seen = new Set<string>();
+  const linkHomes = new Set<string>();
   const complain = (path: string, error: unknown): number =>
     found.problems.push({ path, line: null, message: causeOf(error) });
 
@@ -31,8 +32,10 @@ export function discover(locations: string[], known: ReadonlySet<string>): Disco
       const target = realpathSync(link);
       // A link back up the tree would pull in everything beside the pool.
       if (depth > 0 && link.startsWith(`${target.replace(/\/$/, '')}/`)) found.strays.push(link);
-      else if (statSync(target).isDirectory()) visit(target, depth);
-      else found.strays.push(link);
+      else if (statSync(target).isDirectory()) {
+        if (depth > 0) linkHomes.add(dirname(link));
+        visit(target, depth);
+      } else found.strays.push(link);
     } catch (error) {
       if (codeOf(error) === 'ELOOP') found.strays.push(link);
       else if (depth > 0) complain(link, error);
@@ -61,7 +64,7 @@ export function discover(locations: string[], known: ReadonlySet<string>): Disco
   }
 
   for (const location of locations) follow(location, 0);
-  const pools = new Set(found.strays.length ? found.runFolders.map(dirname) : []);
+  const pools = new Set(found.strays.length ? [...found.runFolders.map(dirname), ...linkHomes] : []);
   return { ...found, strays: found.strays.filter((path) => pools.has(dirname(path))) };
 }
 

@@ -1,0 +1,90 @@
+import { rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { put, writeHarnessRun } from './support/fixture.js';
+import { tempFolder } from './support/folders.js';
+import { contentsOf, freshContents, open } from './support/pool.js';
+
+const EVENTS = [
+  { t: 1, kind: 'system_init', model: 'claude-x' },
+  { t: 3, kind: 'assistant_text', text: 'Turning.' },
+  { t: 3, kind: 'tool_use', name: 'mcp__env__observe', input: {}, id: 'a' },
+  { t: 3, kind: 'tool_use', name: 'mcp__env__step', input: { actions: [2] }, id: 'b' },
+  { t: 3.5, kind: 'tool_result', texts: ['moved'], tool_use_id: 'b' },
+  { t: 4, kind: 'tool_result', texts: ['a hall'] },
+  { t: 5, kind: 'tool_use', name: 'step', input: { actions: [0] } },
+];
+
+test('tokens and both cost fields are normalised across harnesses', async () => {
+  const folder = tempFolder();
+  const sdk = {
+    input_tokens: 10,
+    cache_read_input_tokens: 80,
+    cache_creation_input_tokens: 10,
+    output_tokens: 5,
+    iterations: [{ input_tokens: 9 }],
+  };
+  const run = writeHarnessRun(folder, 'mixed', [
+    { index: 0, events: EVENTS, agent: { env_steps: 2, num_turns: 3, total_cost_usd: 1, usage: sdk, is_error: true } },
+    { index: 1, agent: { env_steps: 2, num_llm_calls: 2, cost_usd: 2 } },
+    { index: 2, agent: { env_steps: 2, num_llm_calls: 4, cost_usd: 3 } },
+    {
+      index: 3,
+      agent: {
+        env_steps: 2,
+        total_cost_usd: null,
+        usage: { input_tokens: 100, cached_input_tokens: 80, output_tokens: 5 },
+      },
+    },
+    { index: 4, error: 'bridge died', metrics: {}, agent: { env_steps: 0, total_cost_usd: 0 } },
+  ]);
+  const message = {
+    extra: {
+      response: { usage: { prompt_tokens: 50, completion_tokens: 1, prompt_tokens_details: { cached_tokens: 40 } } },
+    },
+  };
+  put(join(run, 'raw/episode_1.traj.json'), { messages: [message, {}, message] });
+  const pool = await open(folder);
+  const rows = await pool.sql(
+    'SELECT model, calls, prompt_tokens, cached_tokens, total_tokens, usd_cost FROM usage ORDER BY episode_index',
+  );
+  expect(rows.map(Object.values)).toEqual([
+    ['claude-x', 3, 100, 80, 105, 1],
+    [null, 2, 100, 80, 102, 2],
+    [null, 4, null, null, null, 3],
+    [null, null, 100, 80, 105, null],
+  ]);
+  expect((await pool.json('runs')).runs).toMatchObject([
+    { state: 'completed', outcomes: { success: 4, error: 1 }, tokens: null, unpriced_calls: 1 },
+  ]);
+});
+
+test('events become firings with durations and payloads', async () => {
+  const run = writeHarnessRun(tempFolder(), 'one', [{ index: 0, events: EVENTS }]);
+  put(join(run, 'live_0/obs_0001_step002.png'), 'png');
+  const pool = await open(run);
+  const { firings } = await pool.json('trace', { run: 'one', episode: 0 });
+  expect(firings.slice(2).map((row) => [row.step, row.node_id, row.duration_ms, row.detail])).toEqual([
+    [0, 'agent', 2000, 'Turning.'],
+    [0, 'agent', 0, 'observe {}'],
+    [0, 'agent', 0, 'step {"actions":[2]}'],
+    [0, 'step', 500, 'moved'],
+    [1, 'observe', 500, 'a hall'],
+    [1, 'agent', 1000, 'step {"actions":[0]}'],
+  ]);
+  expect((await pool.json('search', { text: 'A HALL' })).matches).toMatchObject([{ node_id: 'observe', seq: 6 }]);
+  expect((await pool.json('frames', { run: 'one', episode: 0 })).frames).toEqual([
+    { step: 2, path: 'live_0/obs_0001_step002.png' },
+  ]);
+});
+
+test('a run made again under the same name replaces the old one', async () => {
+  const folder = tempFolder();
+  const run = writeHarnessRun(folder, 'try', [{ index: 0, events: EVENTS }, { index: 1 }]);
+  const pool = await open(folder);
+  await pool.sync();
+  rmSync(run, { recursive: true });
+  writeHarnessRun(folder, 'try', [{ index: 0 }]);
+  await pool.sync();
+  expect(await contentsOf(pool)).toEqual(await freshContents(folder));
+});

@@ -1,0 +1,120 @@
+// The store's own promises: privacy, versions, damage and crashes.
+import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { gunzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { SHAPES, writeShape } from '../bench/synthetic/shapes.js';
+import { FORMAT_VERSION } from '../src/store/format.js';
+import { poolWith, put, writeRun } from './support/fixture.js';
+import { ROOT, SAMPLE, tempFolder } from './support/folders.js';
+import { contentsOf, freshContents, newStore, open } from './support/pool.js';
+import { json, outsider, runlens, shell, start } from './support/processes.js';
+
+const digest = (path) => createHash('sha1').update(readFileSync(path)).digest('hex');
+
+test('a second sync changes nothing, and the store is its owner’s alone', async () => {
+  const { store } = await json(['ingest', '--runs', SAMPLE]);
+  const before = digest(store);
+  expect((await json(['ingest', '--runs', SAMPLE])).changed).toBe(0);
+  expect([digest(store), statSync(store).mode & 0o777, statSync(join(store, '..')).mode & 0o777]).toEqual([
+    before,
+    0o600,
+    0o700,
+  ]);
+});
+
+test('another DuckDB client sees the tables, the view and payloads()', async () => {
+  const db = newStore();
+  await json(['ingest', '--runs', SAMPLE, '--db', db]);
+  const sql =
+    "SELECT (SELECT count(*) FROM episode_outcomes)::INT AS a, (SELECT count(outputs) FROM payloads('20260914_091205'))::INT AS b";
+  expect(JSON.parse((await outsider(db, sql).ended).stdout)).toEqual([{ a: 74, b: 30 }]);
+});
+
+test.each([
+  [
+    'from a newer runlens',
+    'newer runlens',
+    (db) =>
+      outsider(db, "UPDATE store_info SET value = '99' WHERE key = 'format_version'", { mode: 'READ_WRITE' }).ended,
+  ],
+  [
+    'of someone else',
+    'not a runlens store',
+    (db) => outsider(db, 'DROP TABLE store_info', { mode: 'READ_WRITE' }).ended,
+  ],
+  ['that is no database', 'damaged', (db) => put(db, 'my notes')],
+  ['cut short', 'damaged', (db) => put(db, readFileSync(db).subarray(0, 20_000))],
+  ['with rotten blocks', 'damaged', (db) => put(db, readFileSync(db).fill(7, 13_000))],
+])('a store %s is refused and left untouched', async (_, cause, spoil) => {
+  const [db, { pool }] = [newStore(), poolWith()];
+  await json(['ingest', '--runs', pool, '--db', db]);
+  await spoil(db);
+  writeRun(pool, [{}], { id: 'later' });
+  const before = digest(db);
+  for (const command of ['ingest', 'runs', 'serve']) {
+    expect(await runlens([command, '--runs', pool, '--db', db])).toMatchObject({
+      code: 1,
+      stderr: expect.stringContaining(cause),
+    });
+  }
+  expect(digest(db)).toBe(before);
+});
+
+test('a store of each released format opens whole, though its folders are gone', async () => {
+  const names = readdirSync(join(ROOT, 'test/stores')).filter((name) => name.endsWith('.gz'));
+  expect(names).toContain(`format-${FORMAT_VERSION}.duckdb.gz`);
+  for (const name of names) {
+    const db = put(newStore(), gunzipSync(readFileSync(join(ROOT, 'test/stores', name))));
+    const pool = await open(poolWith().pool, { db });
+    const { runs } = await pool.json('runs', { graph: 'warehouse_picker' });
+    expect(runs.map((run) => [run.state, run.episodes, run.successes])).toEqual([
+      ['missing', 30, 22],
+      ['missing', 30, 10],
+      ['missing', 8, 0],
+      ['missing', 6, 0],
+    ]);
+    expect(await pool.json('cost', { graph: 'warehouse_picker' })).toMatchObject({ calls: 900, total_tokens: 405_797 });
+  }
+});
+
+test('after SIGKILL at any moment, the next command is right', async () => {
+  const folder = tempFolder();
+  writeShape(folder, { ...SHAPES.light, runs: 3, episodes: 12 });
+  const began = performance.now();
+  await json(['ingest', '--runs', folder, '--db', newStore()]);
+  const [duration, expected] = [performance.now() - began, await freshContents(folder)];
+  const property = fc.asyncProperty(
+    fc.array(fc.integer({ min: 30, max: 100 }), { minLength: 2, maxLength: 2 }),
+    async (moments) => {
+      const db = newStore();
+      for (const percent of moments) {
+        const ingest = start(['ingest', '--runs', folder, '--db', db], { env: { TMPDIR: tempFolder() } });
+        await sleep((duration * percent) / 100);
+        await ingest.stop('SIGKILL');
+      }
+      const pool = await open(folder, { db });
+      await pool.sync();
+      expect(await contentsOf(pool)).toEqual(expected);
+    },
+  );
+  await fc.assert(property, { seed: 6, numRuns: 6, endOnFailure: true });
+});
+
+test('after a full disk, the next command is right', async () => {
+  const [folder, db] = [tempFolder(), newStore()];
+  writeRun(folder);
+  await json(['ingest', '--runs', folder, '--db', db]);
+  writeShape(folder, { ...SHAPES.light, runs: 2, episodes: 60 });
+  // A limit on file size fails writes as a full disk does.
+  for (const kilobytes of [4, Math.ceil(statSync(db).size / 1024)]) {
+    const ended = await shell(`trap '' XFSZ; ulimit -f ${kilobytes}; runlens ingest --runs '${folder}' --db '${db}'`);
+    expect(ended).toMatchObject({ code: 1, stderr: expect.stringContaining(`Cannot use the store ${db}`) });
+  }
+  const pool = await open(folder, { db });
+  await pool.sync();
+  expect(await contentsOf(pool)).toEqual(await freshContents(folder));
+});
