@@ -30,7 +30,12 @@ const CACHES = { outcome_cache: 'failures/outcomes', run_cache: 'runs/totals' };
 const REDACT = `-- redact(text): text with credentials masked.
 CREATE OR REPLACE MACRO redact(text) AS regexp_replace(text, ${quote(SECRET_PATTERN)}, '\\1\\2${MASK}\\3', 'gi');`;
 
-export const MACRO_SQL: string = [macros, REDACT, inputs, payloads, pairs].join('\n');
+const MACRO_SQL = [macros, REDACT, inputs, payloads, pairs].join('\n');
+
+/** Each macro's signature and meaning, from the comment above it. */
+export const MACROS: { name: string; meaning: string }[] = [...MACRO_SQL.matchAll(/^-- (\w+\(.*?\)): (.*)$/gm)].map(
+  ([, name = '', meaning = '']) => ({ name, meaning }),
+);
 
 export function analysisKey(config: Config): string {
   const sql = [MACRO_SQL, views, ...Object.values(CACHES).map((name) => builtInQuery(name).sql)].join();

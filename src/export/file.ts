@@ -38,7 +38,7 @@ export function writeResult(session: Session, sql: string, format: FileFormat, p
     // query() takes nothing but a single SELECT.
     if (format === 'parquet') return session.db.run(`COPY (FROM query(${quote(sql)})) TO ${quote(draft)} (${PARQUET})`);
     const result = await session.stream(sql, {});
-    const content = format === 'csv' ? csvText(result) : (await import('./arrow.js')).arrowBytes(result);
+    const content = format === 'csv' ? csvText(result) : (await import('../sql/arrow.js')).arrowBytes(result);
     await pipeline(content, createWriteStream(draft));
   });
 }

@@ -1,10 +1,8 @@
-import { MACRO_SQL } from '../analysis/derive.js';
+import { MACROS } from '../analysis/derive.js';
 import { column, type Row } from '../answer/answer.js';
 import { RunlensError } from '../error.js';
 import { argument, text } from './params.js';
 import { defineReport } from './report.js';
-
-const MACRO_COMMENT = /^-- (\w+\(.*?\)): (.*)$/gm;
 
 export const schema = defineReport({
   name: 'schema',
@@ -34,14 +32,13 @@ export const schema = defineReport({
         columns: columns.filter((row) => row.table_name === name).map((row) => row.column_name),
       } as Row;
     });
-    const macros = [...MACRO_SQL.matchAll(MACRO_COMMENT)].map(([, name = '', meaning = '']) => ({ name, meaning }));
     const meaning = column('meaning', 'meaning', 'prose');
     return {
       title: 'Schema',
       data: { columns },
       blocks: [
         { kind: 'table', id: 'tables', columns: [column('name', 'table'), meaning], rows: tables },
-        { kind: 'table', id: 'macros', columns: [column('name', 'macro', 'prose'), meaning], rows: macros },
+        { kind: 'table', id: 'macros', columns: [column('name', 'macro', 'prose'), meaning], rows: MACROS },
       ],
       next: [{ report: 'schema', args: { table: 'episode_outcomes' } }],
     };

@@ -34,7 +34,7 @@ async function answer(job: ConsoleJob): Promise<ConsoleReply> {
       assertSmall(JSON.stringify(slice.rows).length);
       return { slice };
     }
-    const { arrowBytes } = await import('../export/arrow.js');
+    const { arrowBytes } = await import('./arrow.js');
     const pieces: Uint8Array[] = [];
     for await (const piece of arrowBytes(await session.stream(job.sql, job.bindings), job.limit)) pieces.push(piece);
     const arrow = Buffer.concat(pieces);

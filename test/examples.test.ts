@@ -1,0 +1,88 @@
+// Runs every example in the README, the docs and --help. RUNLENS_INSTALLED names a project that has runlens
+// installed, to run them against that copy.
+import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { put } from './support/fixture.js';
+import { ROOT, tempFolder } from './support/folders.js';
+import { launch } from './support/processes.js';
+
+const PAGES = [
+  'README.md',
+  ...readdirSync(join(ROOT, 'docs'))
+    .filter((name) => name.endsWith('.md'))
+    .map((name) => `docs/${name}`),
+];
+
+const blocks = (language) =>
+  PAGES.flatMap((page) => [
+    ...readFileSync(join(ROOT, page), 'utf8').matchAll(new RegExp(`\`\`\`${language}\\n(.*?)\`\`\``, 'gs')),
+  ]).map(([, code]) => code);
+
+const lines = blocks('sh')
+  .flatMap((code) => code.split('\n'))
+  .map((line) => line.replace(/ +#.*/, ''));
+const commands = [...new Set(lines.filter((line) => line.startsWith('runlens ')))];
+const staysUp = (command) => /^runlens (serve|demo|watch)/.test(command);
+
+const installed = process.env.RUNLENS_INSTALLED ? join(process.env.RUNLENS_INSTALLED, 'node_modules/runlens') : ROOT;
+const cwd = tempFolder();
+for (const [target, link] of [
+  [join(installed, 'sample_runs'), 'outputs/eval_runs'],
+  [installed, 'node_modules/runlens'],
+]) {
+  mkdirSync(join(cwd, link, '..'));
+  symlinkSync(target, join(cwd, link));
+}
+if (installed === ROOT) symlinkSync(join(ROOT, 'dist/cli.js'), join(cwd, 'runlens'));
+const env = { PATH: [cwd, join(installed, '../.bin'), process.env.PATH].join(delimiter) };
+const typed = (command) => launch('bash', ['-c', `exec ${command}`], { cwd, env });
+
+test.each(commands.filter((command) => !staysUp(command)))('%s', async (command) => {
+  const { code, stderr } = await typed(command).ended;
+  expect(code, stderr).toBe(0);
+});
+
+test.each(commands.filter(staysUp))('%s', async (command) => {
+  const running = typed(command);
+  await expect.poll(() => running.output.stderr).toContain('Ctrl-C stops');
+  const address = /^http.*/m.exec(running.output.stdout)?.[0];
+  if (address) {
+    const { origin, search } = new URL(address);
+    const script = /src="(.*?)"/.exec(await (await fetch(address)).text())[1];
+    expect((await fetch(origin + script)).status).toBe(200);
+    expect(await (await fetch(`${origin}/api/sql${search}&sql=SELECT+count(*)+n+FROM+runs`)).json()).toEqual([
+      { n: 4 },
+    ]);
+  }
+  expect((await running.stop()).code).toBe(0);
+});
+
+test.each(blocks('js'))('the library example %#', async (code) => {
+  const { stdout, stderr } = await launch(process.execPath, [put(join(cwd, 'example.mjs'), code)], { cwd }).ended;
+  expect(stdout, stderr).toMatch(/0\.733/);
+});
+
+test('the example query', async () => {
+  put(join(cwd, 'lab/longest.sql'), blocks('sql')[0]);
+  const { stdout } = await typed(
+    'runlens query lab/longest --queries lab --param steps=10 --param run_id=latest --format csv',
+  ).ended;
+  expect(stdout).toBe('run_id,episode_index,step_count\n20260916_112618,13,10\n');
+});
+
+test('the library’s types compile', async () => {
+  const source =
+    "import { openPool } from 'runlens';\nconst [row] = await (await openPool()).sql<{ n: number }>('');\nexport const n: number = row.n;";
+  const args = [
+    '--noEmit',
+    '--strict',
+    '--module',
+    'nodenext',
+    '--target',
+    'es2022',
+    '--skipLibCheck',
+    put(join(cwd, 'typed.mts'), source),
+  ];
+  expect(await launch(join(ROOT, 'node_modules/.bin/tsc'), args, { cwd }).ended).toMatchObject({ code: 0, stdout: '' });
+});
