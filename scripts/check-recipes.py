@@ -34,7 +34,7 @@ with tempfile.TemporaryDirectory() as work:
     os.makedirs("outputs")
     os.symlink(pool, "outputs/eval_runs")
     os.symlink(repo / "dist/cli.js", "runlens")
-    os.environ.update(PATH=f"{work}{os.pathsep}{os.environ['PATH']}", XDG_DATA_HOME=work + "/data")
+    os.environ.update(PATH=f"{work}{os.pathsep}{os.environ['PATH']}", XDG_DATA_HOME=work + "/data", SPARK_LOCAL_IP="127.0.0.1")
 
     # Two machines with a run in common, each exporting twice.
     runs = [run["run_id"] for run in report("runs")["runs"]]
