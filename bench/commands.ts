@@ -1,0 +1,81 @@
+// Warm commands against the floor, and search against the Python loop.
+import { rmSync } from 'node:fs';
+import { CLI, judged, node, printTable, seconds, sideBySide, type Timing, timed, times } from './measure.js';
+import { type BenchPool, poolOf, WORK, warm } from './pools.js';
+import { type Request, requestsOn } from './requests.js';
+
+const ROUNDS = 3;
+const CORE = ['runs', 'failures', 'cost', 'trace', 'compare'];
+
+function targetOf(pool: string, { report, scope }: Request): number {
+  if (pool === 'wide') return scope === 'pool' ? 8 : 2;
+  return pool === 'heavy' && CORE.includes(report) ? 2 : Infinity;
+}
+
+function commandsOn(pool: BenchPool): [Request, string[]][] {
+  const lines = requestsOn(pool).map((request): [Request, string[]] => {
+    const options = Object.entries(request.options).flatMap(([name, value]) => [`--${name}`, value]);
+    return [request, [request.report, ...Object.values(request.args), ...options]];
+  });
+  const writing = (report: string, out: string): [Request, string[]] => [
+    { label: `${report} RUN`, report, args: {}, options: {}, scope: 'one run' },
+    [report, pool.runs[0] ?? '', '--out', `${WORK}/out/${out}`],
+  ];
+  const keeping = (report: string): [Request, string[]] => [
+    { label: report, report, args: {}, options: {}, scope: 'pool' },
+    [report],
+  ];
+  return [...lines, keeping('ingest'), keeping('prune'), writing('report', 'run.html'), writing('export', pool.name)];
+}
+
+export function benchCommands(): void {
+  rmSync(`${WORK}/out`, { recursive: true, force: true });
+  const pools = (['small', 'heavy', 'wide', 'deep'] as const).map(poolOf);
+  const floors: number[] = [];
+  const columns = pools.map((pool) => {
+    warm(pool);
+    node([CLI, 'ingest', ...pool.where]);
+    return commandsOn(pool).map(([request, args]) => {
+      const { ours, floor } = sideBySide(ROUNDS, {
+        ours: () => node([CLI, ...args, ...pool.where], request.report === 'check' ? [0, 1] : [0]),
+        floor: () => node(['bench/baselines/floor.mjs']),
+      });
+      floors.push(floor.ms);
+      return judged(times(ours.ms / floor.ms), ours.ms / floor.ms <= targetOf(pool.name, request));
+    });
+  });
+  const labels = commandsOn(pools[0] as BenchPool).map(([{ label }]) => `\`${label}\``);
+  const floor = seconds(floors.reduce((a, b) => a + b) / floors.length);
+  printTable(
+    `Warm commands, as multiples of the floor (${floor})`,
+    ['Command', ...pools.map(({ name }) => name)],
+    labels.map((label, at) => [label, ...columns.map((column) => column[at] ?? '')]),
+  );
+}
+
+export function benchSearch(): void {
+  const pool = poolOf('heavy');
+  warm(pool);
+  node([CLI, 'ingest', ...pool.where]);
+  const search =
+    (...args: string[]) =>
+    (): Timing =>
+      node([CLI, 'search', ...args, ...pool.where]);
+  const { python, ...searches } = sideBySide(3, {
+    python: () => timed('python3', ['bench/baselines/loop.py', pool.folder]),
+    'A text that is nowhere': search('purple elephant'),
+    'A rare text': search('not sure which', '--limit', '0'),
+    'A common text, first page': search('forklift'),
+    '`--key`': search('--key', 'fallback'),
+  });
+  const rows = Object.entries(searches).map(([name, { ms }]) => [
+    name,
+    seconds(ms),
+    judged(times(python.ms / ms), python.ms / ms >= 4),
+  ]);
+  printTable(
+    `Search over all of heavy, against the Python loop (${seconds(python.ms)})`,
+    ['Search', 'Time', 'As fast (target 4×)'],
+    rows,
+  );
+}

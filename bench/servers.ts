@@ -1,0 +1,126 @@
+// The viewer's API, MCP's tools and the viewer's pages.
+import assert from 'node:assert/strict';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+import { launchChromium } from '../test/support/chromium.js';
+import { CLI, judged, median, node, printTable, quantile, seconds, startUp } from './measure.js';
+import { type BenchPool, poolOf, warm } from './pools.js';
+import { type Request, requestsOn } from './requests.js';
+
+const CALLS = 20;
+/** `disk` walks every folder, so it is timed once. */
+const callsOf = ({ report }: Request): number => (report === 'disk' ? 1 : CALLS);
+
+async function clock(job: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await job();
+  return performance.now() - began;
+}
+
+function ready(name: 'small' | 'wide' | 'deep'): BenchPool {
+  const pool = poolOf(name);
+  warm(pool);
+  node([CLI, 'ingest', ...pool.where]);
+  return pool;
+}
+
+/** The p95 of each request; an empty text for one that `call` does not offer. */
+async function p95s(
+  pool: BenchPool,
+  call: (request: Request) => (() => Promise<unknown>) | undefined,
+): Promise<string[]> {
+  const cells: string[] = [];
+  for (const [at, request] of requestsOn(pool).entries()) {
+    if (request.report !== 'disk') await call(request)?.();
+    const timings: number[] = [];
+    for (let turn = 1; turn <= callsOf(request); turn++) {
+      const job = call(requestsOn(pool, turn)[at] as Request);
+      if (job) timings.push(await clock(job));
+    }
+    const p95 = quantile(timings, 0.95);
+    cells.push(timings.length ? judged(p95.toFixed(0), pool.name !== 'wide' || p95 < 100) : '');
+  }
+  return cells;
+}
+
+async function overHttp(pool: BenchPool): Promise<string[]> {
+  const server = await startUp(['serve', '--port', '0', ...pool.where]);
+  const { origin, search } = new URL(server.line);
+  return p95s(pool, ({ report, args, options }) => async () => {
+    const response = await fetch(
+      `${origin}/api/${report}${search}&format=page&${new URLSearchParams({ ...args, ...options })}`,
+    );
+    const body = await response.text();
+    assert(response.ok, body);
+  }).finally(server.stop);
+}
+
+async function overMcp(pool: BenchPool): Promise<string[]> {
+  const client = new Client({ name: 'bench', version: '0' });
+  await client.connect(new StdioClientTransport({ command: process.execPath, args: [CLI, 'mcp', ...pool.where] }));
+  const tools = (await client.listTools()).tools.map(({ name }) => name);
+  const call =
+    ({ report, args, options }: Request) =>
+    async (): Promise<void> => {
+      const { isError, content } = await client.callTool({ name: report, arguments: { ...args, ...options } });
+      assert(!isError, JSON.stringify(content));
+    };
+  return p95s(pool, (request) => (tools.includes(request.report) ? call(request) : undefined)).finally(() =>
+    client.close(),
+  );
+}
+
+export async function benchServers(): Promise<void> {
+  const columns: [string, string[]][] = [];
+  for (const name of ['small', 'wide', 'deep'] as const) {
+    const pool = ready(name);
+    columns.push([`API, ${name}`, await overHttp(pool)], [`MCP, ${name}`, await overMcp(pool)]);
+  }
+  const rows = requestsOn(poolOf('small')).map(({ label }, at) => [
+    `\`${label}\``,
+    ...columns.map(([, cells]) => cells[at] ?? ''),
+  ]);
+  printTable('API routes and MCP tools, p95 in ms', ['Report', ...columns.map(([name]) => name)], rows);
+}
+
+export async function benchPages(): Promise<void> {
+  const browser = await launchChromium();
+  const pages = ({ runs: [run, other] }: BenchPool): [name: string, path: string, shown: string][] => [
+    ['Runs', '/runs?', '[data-table=runs] tbody tr'],
+    ['Run', `/failures?run=${run}`, '.drawing svg'],
+    ['Episode', `/trace?run=${run}&episode=3`, '.firing'],
+    ['Graph', `/graph?run=${run}`, '.diagram button'],
+    ['Cost', '/cost?', '.drawing svg'],
+    ['Compare', `/compare?a=${run}&b=${other}`, '[data-table=matrix]'],
+    ['SQL', '/sql?', '.cm-content'],
+  ];
+  const columns: [string, string[]][] = [];
+  for (const name of ['small', 'wide', 'deep'] as const) {
+    const pool = ready(name);
+    const server = await startUp(['serve', '--port', '0', ...pool.where]);
+    const { origin, searchParams } = new URL(server.line);
+    const page = await browser.newPage();
+    const cells: string[] = [];
+    for (const [, path, shown] of pages(pool)) {
+      const timings: number[] = [];
+      for (let round = 0; round < 5; round++) {
+        await page.goto('about:blank');
+        await page.waitForTimeout(500);
+        timings.push(
+          await clock(() =>
+            page
+              .goto(`${origin}${path}&${searchParams}`)
+              .then(() => page.waitForFunction((it) => document.querySelector(it), shown)),
+          ),
+        );
+      }
+      cells.push(judged(seconds(median(timings)), median(timings) < 1000));
+    }
+    columns.push([name, cells]);
+    await page.close();
+    await server.stop();
+  }
+  await browser.close();
+  const rows = pages(poolOf('small')).map(([name], at) => [name, ...columns.map(([, cells]) => cells[at] ?? '')]);
+  printTable('Opening a page in Chromium (target 1 s)', ['Page', ...columns.map(([name]) => name)], rows);
+}
