@@ -1,18 +1,11 @@
 // Two builds: the Node side by default, and the viewer with --mode web.
 import { defineConfig } from 'vite';
+import manifest from './package.json' with { type: 'json' };
 
 /** Every command loads these, and one bundled file starts far sooner than their hundreds of modules. */
-const BUNDLED = [
-  '@duckdb/node-api',
-  'commander',
-  'env-paths',
-  'fast-string-truncated-width',
-  'json5',
-  'zod',
-  'diff',
-  'preact',
-  'preact-render-to-string',
-];
+const BUNDLED = ['@duckdb/node-api', 'commander'];
+
+const external = Object.keys(manifest.dependencies).filter((name) => !BUNDLED.includes(name));
 
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' };
 
@@ -31,7 +24,7 @@ export default defineConfig(({ mode }) =>
       }
     : {
         logLevel: 'warn',
-        ssr: { noExternal: BUNDLED, external: ['@duckdb/node-bindings'] },
+        ssr: { noExternal: true, external },
         build: {
           ssr: true,
           target: 'node20',

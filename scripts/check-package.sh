@@ -13,6 +13,7 @@ for source in "$tarball" "git+file://$repo"; do
   cd "$folder"
   echo '{"type": "module"}' > package.json
   npm install --silent "$source"
+  npx runlens --version
   # Every example in the README, the docs and --help, against the installed copy.
   (cd "$repo" && RUNLENS_INSTALLED=$folder npx vitest run test/examples.test.ts)
 done
