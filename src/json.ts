@@ -19,7 +19,8 @@ export function textOf(value: Json | undefined): string | null {
 /** A finite number, from a number, a boolean or a numeral. */
 export function numberOf(value: Json | undefined): number | null {
   if (value === undefined || typeof value === 'object' || (typeof value === 'string' && !value.trim())) return null;
-  return Number.isFinite(Number(value)) ? Number(value) : null;
+  // jq writes Infinity as the largest double.
+  return Math.abs(Number(value)) < Number.MAX_VALUE ? Number(value) : null;
 }
 
 export function isTooDeep(value: unknown, room: number = MAX_NESTING): boolean {

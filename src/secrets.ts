@@ -16,10 +16,12 @@ export const SECRET_PATTERN: string = `(${[
 ].join('|')})${String.raw`[\w.*+/=~-]{12,}|(://[^/\s:@"\\]+:)[^/\s@"\\]+(@)`}`;
 
 const SECRET_TEXT = new RegExp(SECRET_PATTERN, 'gi');
-const SECRET_NAME = /(api|access|private|auth)[_-]?keys?$|secret|passw(or)?d|credential|authorization|cookie/i;
-/** `hf_token` holds a credential and `eos_token` does not, so under these names the value decides. */
-const DOUBTFUL_NAME = /(key|token)$/i;
-const TOKEN_SHAPE = /^(?=.*[\dA-Z])[\w.+/=~-]{12,}$/;
+const SECRET_NAME =
+  /(api|access|private|auth|openai|anthropic|gemini|wandb)[_-]?keys?$|secret|passw(or)?d|credential|authorization|cookie/i;
+/** `hf_token` and `openai_key` hold credentials, and `eos_token` and `state_key` do not. There the value decides. */
+const looksSecret = (name: string, value: string): boolean =>
+  (/token$/i.test(name) && /^(?=.*[\dA-Z])[\w.+/=~-]{12,}$/.test(value)) ||
+  (/key$/i.test(name) && (value.match(/[A-Za-z\d]{16,}/g) ?? []).some((run) => /\d\D+\d/.test(run)));
 const SHORTEST_ECHO = 8;
 
 /** Masks the credentials of one run, and remembers them so that an error which quotes one is masked too. */
@@ -33,7 +35,7 @@ export class Secrets {
       return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, this.maskValue(item, key, secret)]));
     }
     if (typeof value !== 'string' || !value) return value;
-    if (!secret && !(DOUBTFUL_NAME.test(name) && TOKEN_SHAPE.test(value))) return this.maskText(value);
+    if (!secret && !looksSecret(name, value)) return this.maskText(value);
     if (value.length >= SHORTEST_ECHO) this.found.add(value);
     return MASK;
   }

@@ -189,3 +189,10 @@ test('a named pipe, or a summary of something else, is a problem and no hang', a
     'has no list of episodes',
   ]);
 });
+
+test('a summary that went through jq -S has the same episodes, and its Infinity is still absent', async () => {
+  const episode = { selectors: { split: 'val', dataset: 'R2R' }, metrics: { success: 0, nav_error: Number.MAX_VALUE } };
+  const { pool: folder, run } = poolWith([episode], { status: 'aborted' });
+  rewrite(join(run, 'summary.json'), (text) => text.replace(/("split": "val"),\s+("dataset": "R2R")/, '$2, $1'));
+  expect(await (await open(folder)).sql('SELECT tags FROM episode_outcomes')).toEqual([{ tags: ['bad-metric'] }]);
+});

@@ -141,7 +141,13 @@ test('credentials are masked in the store, reports and exports', async () => {
       {
         id: 'act',
         type: 'x',
-        config: { api_key: key, max_tokens: 5, eos_token: '</s>', headers: { Authorization: key } },
+        config: {
+          api_key: key,
+          max_tokens: 5,
+          eos_token: '</s>',
+          state_key: 'history_v1_full',
+          headers: { Authorization: key },
+        },
       },
     ],
     hooks: [{ command: `X_API_KEY=${key} run` }],
@@ -157,6 +163,8 @@ test('credentials are masked in the store, reports and exports', async () => {
     r graph latest; r errors; r trace latest 0 --prompts; r firing latest 0 0; r search ${token} --format csv
     r sql 'FROM graphs'; r export --payloads --format csv --out '${out}'; cat '${out}'/*`);
   expect([code, stdout.includes(key), stdout.includes(token)]).toEqual([0, false, false]);
-  expect(stdout).toMatch(/"api_key": "\*\*\*",\s+"max_tokens": 5,\s+"eos_token": "<\/s>"/);
+  expect(stdout).toMatch(
+    /"api_key": "\*\*\*",\s+"max_tokens": 5,\s+"eos_token": "<\/s>",\s+"state_key": "history_v1_full"/,
+  );
   expect(readFileSync(db).includes(key)).toBe(false);
 });

@@ -75,7 +75,13 @@ test('shards are pooled', async () => {
 test('repeated passes give a mean, a deviation, flaky episodes and a seeded test', async () => {
   const pool = await poolOf({ a1: '0000000011', a2: '0000000010', b1: '1111111011', b2: '1111111010' });
   const answer = await pool.json('compare', { a: 'a1,a2', b: 'b1,b2' });
-  expect(answer.passes[0]).toEqual({ side: 'A', passes: 2, mean_rate: 0.15, sd: expect.closeTo(0.0707, 4) });
+  expect(answer.passes[0]).toEqual({
+    side: 'A',
+    passes: 2,
+    episodes: 10,
+    mean_rate: 0.15,
+    sd: expect.closeTo(0.0707, 4),
+  });
   expect(answer).toMatchObject({ verdict: 'B is better', difference: 0.7, flaky: [{ episode_index: 9 }] });
   // Seven equal gains: two of the 128 sign patterns are as extreme.
   expect(answer.p_value).toBeCloseTo(2 / 128, 2);
@@ -103,4 +109,14 @@ test('the sample shows its changes, its moves and where an episode first differs
   expect(metrics.find((row) => row.metric === 'cost (USD)').low).toBeGreaterThan(0);
   const { steps, first_difference } = await pool.json('compare', { ...sides, episode: 1 });
   expect(steps.findIndex((step) => step.a_action !== step.b_action)).toBe(first_difference);
+});
+
+test('a task is all of its selectors, in any order', async () => {
+  const pool = await poolOf({
+    a: [{ selectors: { suite: 'x', task_id: 0 } }],
+    same: [{ selectors: { task_id: 0, suite: 'x' } }],
+    other: [{ selectors: { suite: 'y', task_id: 0 } }],
+  });
+  expect((await pool.json('compare', { a: 'a', b: 'same' })).paired).toBe(1);
+  await expect(pool.report('compare', { a: 'a', b: 'other' })).rejects.toThrow('nothing to pair');
 });

@@ -85,3 +85,12 @@ test('small amounts keep their digits', () => {
     '–',
   ]);
 });
+
+test('an absent log makes the cost a lower bound, which passes no budget', async () => {
+  const pool = await open(poolWith([{}, { lines: null }]).pool);
+  expect((await pool.json('cost')).lower_bound).toBe(true);
+  expect((await pool.json('check', { run: RUN, max_cost: 9, max_tokens: 900 })).reasons).toEqual([
+    'the cost is unknown: no log for 1 episode',
+    'the tokens are unknown: no log for 1 episode',
+  ]);
+});

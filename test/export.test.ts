@@ -42,6 +42,7 @@ test('exports into a shared folder neither collide nor count twice', async () =>
   writeRun(mine.pool, [{}, {}]);
   await exported(...from('gpu 1', mine.pool));
   await exported(...from('laptop', copyOf(mine.pool)));
+  await exported(...from('stale', poolWith().pool));
   expect(await calls()).toBe(3);
   const clash = await runlens([
     'export',

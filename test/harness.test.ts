@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { cpSync, rmSync, truncateSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { put, writeHarnessRun } from './support/fixture.js';
@@ -87,4 +87,29 @@ test('a run made again under the same name replaces the old one', async () => {
   writeHarnessRun(folder, 'try', [{ index: 0 }]);
   await pool.sync();
   expect(await contentsOf(pool)).toEqual(await freshContents(folder));
+});
+
+test('usage with no count of calls still meets a token budget, and a broken episode’s cost is a lower bound', async () => {
+  const codex = { index: 0, agent: { env_steps: 2, usage: { input_tokens: 100, output_tokens: 5 } } };
+  const pool = await open(writeHarnessRun(tempFolder(), 'c', [codex]));
+  expect((await pool.json('check', { run: 'c', max_tokens: 10 })).reasons).toEqual(['105 tokens, against 10']);
+  const broken = await open(writeHarnessRun(tempFolder(), 'b', [{ index: 0, error: 'died', events: EVENTS }]));
+  expect((await broken.json('cost')).lower_bound).toBe(true);
+});
+
+test('a torn summary, a stray one beside the runs, and a move by copying change nothing', async () => {
+  const folder = tempFolder();
+  const run = writeHarnessRun(folder, 'one', [{ index: 0 }], { aggregate: { success: 1, spl: 0.25 } });
+  put(join(folder, 'summary.json'), { best: 'one' });
+  const pool = await open(folder);
+  const expectOneRun = async () =>
+    expect((await pool.json('runs')).runs).toMatchObject([{ run_id: 'one', state: 'completed' }]);
+  await expectOneRun();
+  const archived = join(folder, 'archive/one');
+  cpSync(run, archived, { recursive: true });
+  utimesSync(join(archived, 'summary.json'), 1e9, 1e9);
+  rmSync(run, { recursive: true });
+  await expectOneRun();
+  truncateSync(join(archived, 'summary.json'), 40);
+  await expectOneRun();
 });

@@ -52,3 +52,10 @@ test('without a pool it still starts, and each call says what to do', async () =
   const { ask } = await mcpClient(['--runs', join(tempFolder(), 'typo')]);
   expect(await ask('runs')).toMatch(/^ERROR There is no folder .*typo/);
 });
+
+test('the pages of an unordered query fit together', async () => {
+  const { ask } = await mcpClient(['--runs', SAMPLE]);
+  const sql = 'SELECT range % 300000 AS n, count(*) AS c FROM range(900000) GROUP BY ALL';
+  const pages = await Promise.all([0, 1, 2, 3].map(() => ask('sql', { sql, offset: 150_000 })));
+  expect(new Set(pages).size).toBe(1);
+});

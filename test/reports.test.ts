@@ -76,7 +76,11 @@ test('errors are grouped with ids and numbers masked', async () => {
     failing('request req_a1b2c3d4 failed after 30s at 0xbeef', '2026-01-25T02:00:00'),
   ];
   const { errors } = await (
-    await open(poolWith([{ lines, error: 'timeout after 4s' }], { error: 'Traceback\n  x\nKeyError: 3\n' }).pool)
+    await open(
+      poolWith([{ lines, error: 'timeout after 4s' }], {
+        error: 'Traceback\n  File "x.py", line 1\n    f()\nKeyError: 3\n',
+      }).pool,
+    )
   ).json('errors');
   expect(errors.map((row) => [row.level, row.count, row.message])).toEqual([
     ['node', 2, 'request <id> failed after <n>s at <id>'],

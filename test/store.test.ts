@@ -118,3 +118,11 @@ test('after a full disk, the next command is right', async () => {
   await pool.sync();
   expect(await contentsOf(pool)).toEqual(await freshContents(folder));
 });
+
+test('--out never replaces a store', async () => {
+  const db = newStore();
+  await json(['ingest', '--runs', SAMPLE, '--db', db]);
+  const before = digest(db);
+  expect((await runlens(['sql', 'SELECT 1', '--format', 'csv', '--out', db, '--db', db])).code).toBe(2);
+  expect(digest(db)).toBe(before);
+});

@@ -94,6 +94,19 @@ describe.skipIf(!CHROMIUM)('the viewer', () => {
     await expect.poll(textOf(page, '[data-table=rows]')).toContain('gpt-4o-2024-08-06');
   });
 
+  test('a named query has a field for each parameter', async () => {
+    const page = await visit(sample, '/query');
+    await page.getByRole('link', { name: 'compare/success' }).click();
+    for (const [label, run] of [
+      ['$a', baseline],
+      ['$b', improved],
+    ]) {
+      await page.getByLabel(label).fill(run);
+      await page.keyboard.press('Enter');
+    }
+    await expect.poll(textOf(page, '[data-table=rows]')).toContain('B is better');
+  });
+
   test('the graph lays out its nodes and marks those that never fired', async () => {
     const page = await visit(sample, `/graph?run=${miswired}`);
     await expect.poll(() => page.locator('.diagram .idle b').allTextContents()).toEqual(['move', 'loop_out']);

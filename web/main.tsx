@@ -6,6 +6,7 @@ import { type ReportInfo, request, token } from './api.js';
 import { useLive } from './live.js';
 import { ConsolePage } from './pages/console.js';
 import { GraphPage } from './pages/graph.js';
+import { QueryPage } from './pages/query.js';
 import { type PageProps, ReportPage } from './pages/report.js';
 import { RunPage } from './pages/run.js';
 import { TracePage } from './pages/trace.js';
@@ -15,6 +16,7 @@ import { type Route, useRoute } from './route.js';
 /** Any other report is drawn by ReportPage, from its definition alone. */
 function pageFor({ report, params }: Route): (props: PageProps) => JSX.Element {
   if (report === 'sql') return ConsolePage;
+  if (report === 'query' && params.name) return QueryPage;
   if (report === 'failures' && params.run && !params.by) return RunPage;
   if (report === 'trace' && params.run && params.episode) return TracePage;
   return report === 'graph' && params.run ? GraphPage : ReportPage;

@@ -3,7 +3,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Link } from '../src/answer/answer.js';
 
 export type Params = Record<string, string>;
-export type Changes = Record<string, string | number | boolean | undefined>;
+export type Changes = Record<string, string | number | boolean | string[] | undefined>;
 
 export interface Route {
   report: string;
@@ -17,7 +17,9 @@ const current = (): Route => ({
 
 export function queryOf(params: Changes): string {
   const given = Object.entries(params).filter(([, value]) => value !== undefined && value !== '' && value !== false);
-  return given.length ? `?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}` : '';
+  return given.length
+    ? `?${new URLSearchParams(given.flatMap(([name, value]) => [value].flat().map((item) => [name, String(item)])))}`
+    : '';
 }
 
 export const urlOf = (report: string, params: Changes = {}): string => `/${report}${queryOf(params)}`;

@@ -3,9 +3,9 @@
 -- $b: the runs of the other
 SELECT
   episode_index,
-  if(count(DISTINCT split) > 1, 'split', 'episode id') AS differs,
-  list_sort(list(DISTINCT run_id || ' has ' || concat_ws(' in ', 'episode ' || episode_id, split))) AS details,
+  CASE WHEN count(DISTINCT dataset) > 1 THEN 'dataset' WHEN count(DISTINCT split) > 1 THEN 'split' ELSE 'episode id' END AS differs,
+  list_sort(list(DISTINCT run_id || ' has ' || concat_ws(' in ', 'episode ' || episode_id, split, dataset))) AS details,
 FROM passes($a::VARCHAR || chr(10) || $b::VARCHAR)
 GROUP BY episode_index, task
-HAVING count(DISTINCT episode_id) > 1 OR count(DISTINCT split) > 1
+HAVING count(DISTINCT episode_id) > 1 OR count(DISTINCT split) > 1 OR count(DISTINCT dataset) > 1
 ORDER BY episode_index;

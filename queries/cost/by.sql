@@ -1,5 +1,5 @@
 -- Spend and tokens by model, node, run, graph, day, episode or outcome, dearest first.
--- $by: what to group by
+-- $by: model, node, run, graph, day, episode or outcome
 -- $run_id: limit to these runs (optional)
 -- $model: limit to one model (optional)
 -- $reprice: true prices every call from the price table, ignoring logged costs (optional)
@@ -17,6 +17,8 @@ WITH parts AS NOT MATERIALIZED (
       WHEN 'outcome' THEN outcome
       WHEN 'episode' THEN outcome
       WHEN 'run' THEN graph_name
+      WHEN 'day' THEN NULL
+      ELSE error('by must be model, node, run, graph, day, episode or outcome')
     END AS name,
     -- Every zone's midnight is on a quarter hour, and converting each record would be slow.
     CASE WHEN $by = 'day' THEN epoch_ms(coalesce(ended_at, active_at)) // 900000 END AS quarter,
@@ -52,11 +54,16 @@ SELECT
   round(total_usd / nullif(sum(total_usd) OVER (), 0), 9) AS share,
   success_rate,
   CASE WHEN unpriced_calls = 0 THEN usd(total_usd / nullif(successes, 0)) END AS usd_per_success,
-  coalesce(r.lower_bound, e.lower_bound) AS lower_bound,
+  coalesce(r.lower_bound, e.lower_bound, g.lower_bound) AS lower_bound,
 FROM summed
 LEFT JOIN (SELECT run_id, success_rate, successes, lower_bound FROM run_cache WHERE $by = 'run') r USING (run_id)
 LEFT JOIN (
   SELECT run_id, episode_index, attempt, lower_bound FROM episode_outcomes WHERE $by = 'episode' AND among(run_id, $run_id)
 ) e USING (run_id, episode_index, attempt)
+LEFT JOIN (
+  SELECT graph_name AS name, bool_or(lower_bound) AS lower_bound FROM run_summaries WHERE $by = 'graph' AND among(run_id, $run_id) GROUP BY ALL
+  UNION ALL
+  SELECT outcome, bool_or(lower_bound) FROM episode_outcomes WHERE $by = 'outcome' AND among(run_id, $run_id) GROUP BY ALL
+) g USING (name)
 ORDER BY CASE WHEN $by = 'day' THEN name END, total_usd DESC NULLS LAST, name, run_id, episode_index, attempt
 LIMIT coalesce($top::INTEGER, 2147483647);

@@ -16,7 +16,7 @@ masked AS (
   SELECT
     *,
     coalesce(seen_at, last_firing_at, active_at) AS seen,
-    last_line(error)
+    gist(error)
       .regexp_replace('(?i)\b(0x[0-9a-f]+|[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12})\b', '<id>', 'g')
       .regexp_replace('\b([A-Za-z]+[_-])?(\d+[A-Za-z]+\d|[A-Za-z]+\d+[A-Za-z])[A-Za-z0-9]{3,}\b', '<id>', 'g')
       .regexp_replace('\d+(\.\d+)?', '<n>', 'g') AS pattern,

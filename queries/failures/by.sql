@@ -3,9 +3,10 @@
 -- $run_id: limit to these runs (optional)
 WITH scored AS (
   SELECT outcome, nullif(len(regexp_extract_all(instruction, '\S+')), 0) AS words, CASE $by
-    WHEN 'scene' THEN nullif(parse_filename(scene_id, ends_with(scene_id, '.glb')), '')
+    WHEN 'scene' THEN scene_of(scene_id)
     WHEN 'task' THEN coalesce(task_of(selectors), metrics['task_id']::BIGINT::VARCHAR)
     WHEN 'instruction-length' THEN format('{}-{} words', words // 10 * 10, words // 10 * 10 + 9)
+    ELSE error('by must be scene, task or instruction-length')
   END AS name
   FROM episode_outcomes JOIN episodes USING (run_id, episode_index, attempt)
   WHERE among(run_id, $run_id) AND is_scored(outcome)

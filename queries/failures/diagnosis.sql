@@ -14,14 +14,14 @@ WITH facts AS (
 checked AS (
   SELECT run_id, started_at, [
     CASE WHEN status = 'error' AND episodes = 0 THEN ['fault', 'start-up failure',
-      'Start-up failure: no episode ran. ' || coalesce(last_line(error), 'See stderr.log.')] END,
+      'Start-up failure: no episode ran. ' || coalesce(gist(error), 'See stderr.log.')] END,
     CASE WHEN status = 'error' AND episodes > 0 THEN ['fault', 'crashed',
-      'The runner crashed after ' || progress || '. ' || coalesce(last_line(error), 'See stderr.log.')] END,
+      'The runner crashed after ' || progress || '. ' || coalesce(gist(error), 'See stderr.log.')] END,
     CASE WHEN state = 'stalled' THEN ['fault', 'stalled',
       'Stalled after ' || progress || ': it says running, but has been silent since '
       || strftime(last_seen_at, '%Y-%m-%d %H:%M') || ' UTC. It was probably killed.'] END,
     CASE WHEN status = 'aborted' AND NOT cancelled THEN ['fault', 'killed',
-      'Killed after ' || progress || coalesce(': ' || last_line(error), '') || '.'] END,
+      'Killed after ' || progress || coalesce(': ' || gist(error), '') || '.'] END,
     CASE WHEN no_profile > 0 THEN ['fault', 'no-profile',
       'No LLM profile was active in ' || no_profile || ' of ' || episodes || ' episodes, so the model was never called. '
       || 'Check the llmCall node''s profile and its API key.'] END,
@@ -41,6 +41,8 @@ checked AS (
     CASE WHEN repeats > 0 THEN ['warning', 'repeated indices',
       'Repeated indices: ' || plural(episodes, 'attempt') || ' share ' || plural(episodes - repeats, 'episode folder')
       || '. Each is counted, and shown as INDEX:ATTEMPT.'] END,
+    CASE WHEN unlogged > 0 THEN ['warning', 'unlogged',
+      'No log or usage was found for ' || unlogged || ' of ' || episodes || ' episodes, so the cost is a lower bound.'] END,
     CASE WHEN unpriced_calls > 0 THEN ['warning', 'unpriced',
       'Unpriced spend: ' || plural(unpriced_calls, 'LLM call') || ' with no known price. Set prices in the config file.'] END,
     CASE WHEN status = 'pending' THEN ['note', 'pending',

@@ -15,7 +15,7 @@ WITH chosen AS (
   ) <= $per_outcome::INTEGER
 )
 SELECT
-  run_id, episode_index, attempt, outcome, tags, episode_id, scene_id, task_of(selectors) AS task, step_count,
+  run_id, episode_index, attempt, outcome, tags, episode_id, scene_of(scene_id) AS scene, task_of(selectors) AS task, step_count,
   final_distance, closest_distance, radius, total_usd, estimated_usd, unpriced_calls, lower_bound, instruction,
   evidence(chosen, error, step_count) AS evidence,
 FROM chosen JOIN (FROM episodes WHERE among(run_id, $run_id)) USING (run_id, episode_index, attempt)

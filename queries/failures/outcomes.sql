@@ -2,7 +2,7 @@
 -- $run_id: limit to these runs (optional)
 WITH settings AS (
   SELECT
-    run_id, step_budget, rules.* EXCLUDE (env),
+    run_id, layout, step_budget, rules.* EXCLUDE (env),
     graph_id IN (SELECT graph_id FROM graphs WHERE contains(graph, '"type":"iterIn"')) AS graph_loops,
     run_id IN (SELECT run_id FROM run_files WHERE name = 'log.jsonl') AS one_log_for_all,
   FROM runs JOIN outcome_rules rules ON rules.env = runs.env OR rules.env IS NULL
@@ -56,6 +56,9 @@ judged AS (
       ELSE 'zero-acc'
     END AS outcome,
     outcome IN ('early-stop', 'wandered', 'zero-acc') AS misjudged,
+    -- A harness reports usage with the result, and a broken episode's result has none.
+    if(layout = 'harness', status = 'error' AND unpriced_calls IS NULL, status = 'completed' AND firing_count IS NULL AND NOT one_log_for_all)
+      AS usage_lost,
   FROM episodes
   JOIN settings USING (run_id)
   LEFT JOIN fired USING (run_id, episode_index, attempt)
@@ -93,6 +96,7 @@ SELECT
   estimated_usd, -- Cost from the price table, of calls that logged none.
   usd_total(logged_usd, estimated_usd) AS total_usd, -- Logged and estimated cost together.
   coalesce(unpriced_calls, 0) AS unpriced_calls, -- Calls with neither a logged nor an estimated cost.
-  coalesce(outcome = 'unfinished' OR timed_out OR lost_parent, false) AS lower_bound, -- Some calls may not be in the log.
+  coalesce(usage_lost, false) AS unlogged, -- It ran, but the record of its usage is not there.
+  coalesce(outcome = 'unfinished' OR timed_out OR lost_parent OR unlogged, false) AS lower_bound, -- Some calls may not be in the log.
 FROM judged
 ORDER BY run_id, episode_index, attempt;

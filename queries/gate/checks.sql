@@ -8,6 +8,7 @@ WITH run AS (
     *,
     (SELECT count(*) FROM episodes WHERE run_id = $run_id AND status = 'error') AS errored,
     (SELECT count(*) FROM episodes WHERE run_id = $run_id AND status = 'completed' AND cardinality(metrics) = 0) AS bare,
+    calls IS NOT NULL OR tokens IS NOT NULL OR total_usd IS NOT NULL AS called,
     CASE WHEN lower_bound THEN ' at least, as some calls may not be in the logs' ELSE '' END AS caveat,
   FROM run_summaries WHERE run_id = $run_id
 ),
@@ -27,16 +28,18 @@ checks AS (
       format('{:.1f}% against a minimum of {:.1f}%', 100 * success_rate, 100 * $min_success::DOUBLE), 'the run has no success rate'
     )) END,
     CASE WHEN $max_cost IS NOT NULL THEN (
-      'cost budget', unpriced_calls = 0 AND coalesce(total_usd, 0) <= $max_cost::DOUBLE,
+      'cost budget', unpriced_calls = 0 AND unlogged = 0 AND coalesce(total_usd, 0) <= $max_cost::DOUBLE,
       CASE
+        WHEN unlogged > 0 THEN 'the cost is unknown: no log for ' || plural(unlogged, 'episode')
         WHEN unpriced_calls > 0 THEN 'the cost is unknown: ' || plural(unpriced_calls, 'unpriced call') || '; set prices in the config file'
         ELSE coalesce(format('${:g}', total_usd), 'no spend logged') || caveat || format(', against ${:g}', $max_cost::DOUBLE)
       END
     ) END,
     CASE WHEN $max_tokens IS NOT NULL THEN (
-      'token budget', if(calls IS NULL, 0, tokens) <= $max_tokens::BIGINT,
+      'token budget', unlogged = 0 AND if(called, tokens, 0) <= $max_tokens::BIGINT,
       CASE
-        WHEN calls IS NOT NULL AND tokens IS NULL THEN 'the run did not record its tokens'
+        WHEN unlogged > 0 THEN 'the tokens are unknown: no log for ' || plural(unlogged, 'episode')
+        WHEN called AND tokens IS NULL THEN 'the run did not record its tokens'
         ELSE coalesce(format('{:,} tokens', tokens), 'no tokens logged') || caveat || format(', against {:,}', $max_tokens::BIGINT)
       END
     ) END

@@ -10,6 +10,7 @@ WITH counted AS (
     count(*) FILTER (attempt > 0) AS repeat_count,
     bool_or(reached_goal IS NOT NULL) AS knows_reached,
     bool_or(final_distance - closest_distance IS NOT NULL) AS knows_closest,
+    count(*) FILTER (unlogged) AS unlogged_count,
     bool_or(lower_bound) AS lost_calls,
   FROM outcome_cache WHERE among(run_id, $run_id) GROUP BY run_id
 ),
@@ -60,6 +61,7 @@ SELECT
   estimated_usd, -- Cost from the price table, of calls that logged none.
   usd_total(logged_usd, estimated_usd) AS total_usd, -- Logged and estimated cost together.
   coalesce(unpriced_calls, 0) AS unpriced_calls, -- Calls with neither a logged nor an estimated cost.
+  coalesce(unlogged_count, 0) AS unlogged, -- Attempts that ran, but whose record of usage is not there.
   coalesce(problem_count, 0) AS problems, -- Rows in ingest_problems.
   coalesce(lost_calls, false) OR problems > 0 OR remote_nodes <> [] AS lower_bound, -- Some calls may not be in the logs.
 FROM runs

@@ -12,11 +12,15 @@ WITH fired AS (
   GROUP BY ALL
 )
 SELECT
-  run_id, count(hits) AS episodes_with_key, count(*) AS episodes, coalesce(sum(hits), 0) AS firings,
+  run_id,
+  -- A run with one log for all has firings that belong to no episode.
+  if(bool_or(episode_index IS NULL), NULL, count(hits)) AS episodes_with_key,
+  count(outcome) AS episodes, coalesce(sum(hits), 0) AS firings,
   list_sort(list_distinct(flatten(list(node_ids)))) AS nodes,
   avg((outcome = 'success')::INTEGER) FILTER (is_scored(outcome) AND hits IS NOT NULL) AS success_with,
-  avg((outcome = 'success')::INTEGER) FILTER (is_scored(outcome) AND hits IS NULL) AS success_without,
-FROM episode_outcomes LEFT JOIN fired USING (run_id, episode_index, attempt)
-WHERE among(run_id, $run_id) AND ($outcome IS NULL OR is_wanted(outcome, $outcome))
+  CASE WHEN episodes_with_key IS NOT NULL THEN avg((outcome = 'success')::INTEGER) FILTER (is_scored(outcome) AND hits IS NULL) END
+    AS success_without,
+FROM (FROM episode_outcomes WHERE among(run_id, $run_id)) FULL JOIN fired USING (run_id, episode_index, attempt)
+WHERE $outcome IS NULL OR is_wanted(outcome, $outcome)
 GROUP BY run_id
 ORDER BY run_id DESC;

@@ -62,11 +62,14 @@ CREATE OR REPLACE MACRO is_wanted(outcome, wanted) AS
 -- metric(metrics, names): the value of the first of names that an episode has.
 CREATE OR REPLACE MACRO metric(metrics, names) AS list_any_value(list_transform(names, lambda name: metrics[name]));
 
--- task_of(selectors): the task that an episode's selectors name, or NULL.
-CREATE OR REPLACE MACRO task_of(selectors) AS coalesce(
-  selectors ->> 'task_id',
-  CASE WHEN selectors IS NOT NULL THEN nullif(json_merge_patch(selectors, '{"split": null, "dataset": null}')::VARCHAR, '{}') END
-);
+-- task_of(selectors): the task that an episode's selectors name, as a task_id or sorted NAME=VALUE pairs; or NULL.
+CREATE OR REPLACE MACRO task_of(selectors) AS nullif(regexp_replace(array_to_string(list_sort([
+  entry.key || '=' || entry.value
+  FOR entry IN map_entries(try_cast(selectors AS MAP(VARCHAR, VARCHAR))) IF entry.key NOT IN ('split', 'dataset')
+]), ', '), '^task_id=([^=]*)$', '\1'), '');
+
+-- scene_of(scene_id): a scene's short name, where its id is the path of a mesh.
+CREATE OR REPLACE MACRO scene_of(id) AS nullif(if(ends_with(id, '.glb'), parse_filename(id, true), id), '');
 
 -- node_group(node_id): one name for all the dynamic children of a node.
 CREATE OR REPLACE MACRO node_group(id) AS if(contains(id, '::dyn'), regexp_replace(id, '::dyn\d+', '::dyn*', 'g'), id);
@@ -80,8 +83,10 @@ END;
 -- plural(n, noun): as in "1 episode" and "2 episodes".
 CREATE OR REPLACE MACRO plural(n, noun) AS n || ' ' || noun || if(n = 1, '', 's');
 
--- last_line(text): the last line of a traceback, which names the error.
-CREATE OR REPLACE MACRO last_line(text) AS regexp_extract(rtrim(text, e' \n'), '[^\n]*$');
+-- gist(error): an error on one line, without the frames of a Python traceback.
+CREATE OR REPLACE MACRO gist(error) AS left(trim(regexp_replace(
+  regexp_replace(error, '(?s)^.*\n  File "[^\n]*\n(    [^\n]*\n)*', ''), '\s+', ' ', 'g'
+)), 300);
 
 -- evidence(outcome_row, error, step_count): what a row of episode_outcomes shows, in a phrase. A fault comes first.
 CREATE OR REPLACE MACRO evidence(o, error, steps) AS concat_ws('; ',
@@ -90,7 +95,7 @@ CREATE OR REPLACE MACRO evidence(o, error, steps) AS concat_ws('; ',
     WHEN o.silent_calls > 0 THEN plural(o.silent_calls, 'LLM call') || ' failed silently'
   END,
   CASE
-    WHEN error IS NOT NULL THEN regexp_replace(last_line(error), '^\d+ node error\(s\) during run: ', '')
+    WHEN error IS NOT NULL THEN regexp_replace(gist(error), '^\d+ node error\(s\) during run: ', '')
     WHEN o.outcome = 'unfinished' THEN plural(o.firings, 'firing') || ' and no result'
     WHEN o.outcome = 'step0' THEN plural(o.firings, 'firing') || ', and the loop never closed'
     ELSE coalesce(nullif(concat_ws(', ',

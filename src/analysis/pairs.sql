@@ -10,6 +10,7 @@ FROM (
     row_number() OVER (PARTITION BY run_id, episode_index, task ORDER BY attempt) - 1 AS try,
     nullif(episode_id, '') AS episode_id,
     nullif(coalesce(selectors ->> 'split', split), '') AS split,
+    nullif(selectors ->> 'dataset', '') AS dataset,
     instruction, outcome, metrics, e.elapsed_sec, step_count, tokens,
     CASE WHEN is_scored(outcome) THEN (outcome = 'success')::INTEGER END AS success,
     CASE WHEN unpriced_calls = 0 THEN total_usd END AS total_usd,

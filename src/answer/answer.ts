@@ -26,6 +26,8 @@ export type Format =
   | 'list'
   | 'outcome'
   | 'run'
+  | 'query'
+  | 'table'
   | 'state'
   | 'progress'
   | 'episode'
@@ -71,8 +73,8 @@ export type Block =
   | { kind: 'findings'; items: Finding[] }
   | { kind: 'facts'; items: Fact[] }
   | { kind: 'text'; title: string; text: string; diff?: boolean }
-  /** A Vega-Lite spec with its data inline. Text interfaces leave charts out. */
-  | { kind: 'chart'; title: string; spec: JsonObject };
+  /** A Vega-Lite spec with its data inline. Markdown shows its `figures` instead, if it has any. */
+  | { kind: 'chart'; title: string; spec: JsonObject; figures?: Table };
 
 /** Another report with its parameters: a command in a terminal and a link in the viewer. */
 export interface Link {
@@ -94,6 +96,8 @@ export interface Draft {
   /** The top-level fields of the JSON form, beside its tables. */
   data?: JsonObject;
   next?: Link[];
+  /** Why the answer may be incomplete. */
+  warnings?: string[];
   /** For output that another program reads: printed alone, in place of the blocks. */
   bare?: { json: Json; text?: string };
   /** A gate was not met. */
@@ -102,7 +106,6 @@ export interface Draft {
 
 export interface Answer extends Draft {
   report: string;
-  /** Why the answer may be incomplete. */
   warnings: string[];
   queries: QueryUse[];
 }

@@ -47,6 +47,10 @@ export function cost(row: Row): string {
   return `${row.unpriced_calls || row.lower_bound ? '≥' : ''}${row.estimated_usd ? '~' : ''}${usd(row.total_usd)}`;
 }
 
+/** Whether a row of totals stands for any usage. A layout may leave out any of the three. */
+export const hasUsage = (row: Row): boolean =>
+  [row.calls, row.total_tokens, row.tokens, row.total_usd].some((it) => typeof it === 'number');
+
 export const interval = (row: Row): string => `${percent(row.rate_low).slice(0, -1)}–${percent(row.rate_high)}`;
 
 /** The rate that the run reported itself, where that is not ours. */
@@ -95,6 +99,8 @@ const FORMATS: Record<Format, (value: Json | undefined, row: Row) => string> = {
   list: (value) => (Array.isArray(value) ? value.map(text).join(', ') : ''),
   outcome: (value) => text(value ?? UNKNOWN),
   run: text,
+  query: text,
+  table: text,
   state: text,
   progress: (_, { finished, planned_episodes: planned }) =>
     planned && planned !== finished ? `${finished}/${planned}` : count(finished),

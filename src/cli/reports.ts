@@ -7,14 +7,14 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Answer } from '../answer/answer.js';
 import { RunlensError } from '../error.js';
 import { ask } from '../pool/ask.js';
-import { absolute, assertWritable } from '../pool/locate.js';
+import { absolute } from '../pool/locate.js';
 import { check } from '../reports/check.js';
 import { REPORTS } from '../reports/index.js';
 import { argument, flag, integer, text } from '../reports/params.js';
 import type { Report } from '../reports/report.js';
 import { ROW_PAGING, sql } from '../reports/sql.js';
 import { sqlError } from '../sql/session.js';
-import { type Call, type CommandDefinition, defineCommand, formatOf, poolFlags } from './command.js';
+import { type Call, type CommandDefinition, checkOutput, defineCommand, formatOf, poolFlags } from './command.js';
 import { FORMATS, type Format, print, render, tell, warn } from './output.js';
 
 const WAIT_POLL_MS = 500;
@@ -85,11 +85,16 @@ const sqlCommand = defineCommand({
       .slice(1)
       .toLowerCase()
       .replace(/^(feather|ipc)$/, 'arrow');
-    const format = formatOf(call, formats) ?? formats.find((name) => name === ending) ?? 'table';
+    const format =
+      formatOf(call, formats) ??
+      formats.find((name) => name === ending) ??
+      (!out || ending === 'txt' ? 'table' : undefined);
+    if (!format)
+      throw new RunlensError(`Pass --format, or end --out in .json, .csv, .md, .txt, .parquet or .arrow.`, 'usage');
     const binary = format === 'parquet' || format === 'arrow';
     if (binary && !out) throw new RunlensError(`--format ${format} needs --out FILE.`, 'usage');
     const query = await sqlText(inline, file);
-    if (out) assertWritable(out, '--out');
+    if (out) checkOutput(out, 'file');
     const paged = limit !== undefined || offset !== undefined;
     if (binary && paged) throw new RunlensError(`With --format ${format}, put LIMIT and OFFSET in the query.`, 'usage');
 

@@ -5,13 +5,12 @@ import { type Answer, tablesOf } from '../answer/answer.js';
 import { plural } from '../answer/cells.js';
 import { episodeName } from '../answer/links.js';
 import { RunlensError } from '../error.js';
-import { runList } from '../packs.js';
 import { ask } from '../pool/ask.js';
-import { absolute, assertWritable } from '../pool/locate.js';
+import { absolute } from '../pool/locate.js';
 import type { Pool, ReportParams } from '../pool/pool.js';
 import { argument, FILTERS, flag, RUN, required, SELECTION, text } from '../reports/params.js';
 import { defineReport } from '../reports/report.js';
-import { defineCommand, formatOf } from './command.js';
+import { checkOutput, defineCommand, formatOf } from './command.js';
 import { tell, warn } from './output.js';
 
 const TRACES_BY_DEFAULT = 3;
@@ -26,8 +25,14 @@ function tellingEpisodes(failures: Answer): string[] {
 async function sectionsOf(pool: Pool, { run, b, episodes, prompts, ...filters }: ReportParams): Promise<Answer[]> {
   const section = (name: string, params: ReportParams): Promise<Answer> =>
     pool.report(name, params, { audience: 'viewer' });
+  const idle = Object.entries(run ? filters : { episodes, prompts }).find(([, value]) => value !== undefined)?.[0];
+  if (idle) throw new RunlensError(`--${idle} applies only ${run ? 'without' : 'with'} a run.`, 'usage');
   if (!run) return [await section('cost', { ...filters, by: 'run', limit: 100 })];
-  const named = episodes ? String(episodes).split(',') : undefined;
+  const named = episodes
+    ? String(episodes)
+        .split(',')
+        .filter((name) => name.trim())
+    : undefined;
   const sections: Answer[] = [];
   if (b) {
     sections.push(await section('compare', { a: run, b }));
@@ -67,7 +72,7 @@ export const report = defineCommand({
     const ending = /\.(html?|md|markdown)$/i.exec(out)?.[1]?.toLowerCase();
     const format = ending ? (ending.startsWith('h') ? 'html' : 'md') : formatOf(call, ['html', 'md']);
     if (!format) throw new RunlensError('--out must end in .html or .md.', 'usage');
-    assertWritable(out, '--out');
+    checkOutput(out, 'file');
     const { out: _out, ...given } = call.given;
     const sections = await sectionsOf(await call.open(), given);
     const content =
@@ -107,7 +112,7 @@ export const exportCommand = defineCommand({
       import('../export/file.js'),
     ]);
     const format = formatOf(call, FILE_FORMATS) ?? 'parquet';
-    assertWritable(out, '--out');
+    checkOutput(out, 'folder');
     const pool = await call.open();
     const given = Object.fromEntries(Object.keys(SELECTION).map((name) => [name, call.given[name]]));
     const { data, warnings } = await ask(pool, selection, given, {
@@ -117,8 +122,9 @@ export const exportCommand = defineCommand({
     warnings.forEach(warn);
     const ids = data?.ids as string[];
     if (!ids.length) throw new RunlensError('No run matches, so nothing was written.', 'not-found');
-    const options = { out: absolute(out), format, machine, payloads, selection: runList(ids) };
-    const tables = await pool.withSession((session) => exportTables(session, options));
-    tell(`Wrote ${plural(ids.length, 'run')} to ${out} as ${format}: ${tables.join(', ')}`);
+    const options = { out: absolute(out), format, machine, payloads, runs: ids };
+    const { tables, behind } = await pool.withSession((session) => exportTables(session, options));
+    if (behind.length) warn(`Left as they are, since ${out} has a later copy of each: ${behind.join(', ')}.`);
+    tell(`Wrote ${plural(ids.length - behind.length, 'run')} to ${out} as ${format}: ${tables.join(', ')}`);
   },
 });

@@ -1,6 +1,7 @@
 // Exports the tables: Parquet partitioned by machine and run, or one Arrow or CSV file per table.
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { runList } from '../packs.js';
 import type { Session } from '../sql/session.js';
 import { quote } from '../store/comments.js';
 import { jsonLines, jsonRows } from '../store/format.js';
@@ -13,8 +14,7 @@ export interface ExportOptions {
   format: FileFormat;
   machine: string;
   payloads: boolean;
-  /** As a `$run_id`. */
-  selection: string | null;
+  runs: string[];
 }
 
 /** run_summaries goes last, because a later export finds a run's partition by it. */
@@ -23,28 +23,37 @@ const TABLES = ['runs', 'episodes', 'episode_outcomes', 'node_firings', 'usage',
 const fileOf = (table: string, { machine, run }: Partition): string =>
   join(table, `machine=${safeName(machine)}`, `run=${safeName(run)}`, 'data.parquet');
 
-/** Returns the names of the tables written. */
-export async function exportTables(session: Session, options: ExportOptions): Promise<string[]> {
-  const { out, format, selection } = options;
-  const chosen = `among(run_id, ${selection === null ? 'NULL' : quote(selection)})`;
+/** Returns the tables written, and the runs left out because the folder has a later copy of them. */
+export async function exportTables(
+  session: Session,
+  options: ExportOptions,
+): Promise<{ tables: string[]; behind: string[] }> {
+  const { out, format, runs } = options;
+  const chosen = `among(run_id, ${quote(runList(runs))})`;
   const readable = options.payloads
     ? await session.db.rows<{ run_id: string }>(
         `SELECT run_id FROM run_summaries WHERE ${chosen} AND NOT missing AND firings > 0`,
       )
     : [];
-  if (format === 'parquet')
+  const tables = readable.length ? [...TABLES, 'payloads'] : TABLES;
+  if (format === 'parquet') {
+    const partitions = await partitionsOf(session.db, out, options.machine, runList(runs));
     await exportPartitioned(
       session,
-      options,
+      out,
+      partitions,
       readable.map((run) => run.run_id),
     );
-  else {
-    for (const table of TABLES)
-      await writeResult(session, `FROM ${table} WHERE ${chosen}`, format, join(out, `${table}.${format}`));
-    if (readable.length)
-      await writeResult(session, await allPayloads(session, chosen), format, join(out, `payloads.${format}`));
+    const written = new Set(partitions.map(({ run_id }) => run_id));
+    return { tables, behind: runs.filter((id) => !written.has(id)) };
   }
-  return readable.length ? [...TABLES, 'payloads'] : TABLES;
+  for (const table of TABLES)
+    await writeResult(session, `FROM ${table} WHERE ${chosen}`, format, join(out, `${table}.${format}`));
+  const payloads = join(out, `payloads.${format}`);
+  // An earlier export's prompts must not pass for this one's.
+  if (readable.length) await writeResult(session, await allPayloads(session, chosen), format, payloads);
+  else rmSync(payloads, { force: true });
+  return { tables, behind: [] };
 }
 
 async function allPayloads({ db }: Session, chosen: string): Promise<string> {
@@ -56,11 +65,11 @@ async function allPayloads({ db }: Session, chosen: string): Promise<string> {
 
 async function exportPartitioned(
   session: Session,
-  { out, machine, selection }: ExportOptions,
+  out: string,
+  partitions: Partition[],
   withPayloads: string[],
 ): Promise<void> {
   const { db } = session;
-  const partitions = await partitionsOf(db, out, machine, selection);
   await db.run(`CREATE TEMP TABLE parts AS FROM ${jsonRows({ run_id: 'VARCHAR', part: 'INTEGER' })}`, {
     rows: jsonLines(partitions.map(({ run_id }, part) => ({ run_id, part }))),
   });

@@ -5,7 +5,7 @@ import { pipeline } from 'node:stream/promises';
 import type { DuckDBResult } from '@duckdb/node-api';
 import { csvLines, csvRows } from '../render/csv.js';
 import type { Session } from '../sql/session.js';
-import { quote } from '../store/comments.js';
+import { identifier, quote } from '../store/comments.js';
 import { rowsOf } from '../store/database.js';
 import { makeScratch, removeScratch } from '../store/scratch.js';
 
@@ -33,10 +33,19 @@ export async function replaceFile(path: string, write: (draft: string) => Promis
   }
 }
 
+async function writeParquet({ db }: Session, sql: string, path: string): Promise<void> {
+  // query() takes nothing but a single SELECT.
+  const source = `FROM query(${quote(sql)})`;
+  // A sum of integers is a HUGEINT, which Parquet would get as a DOUBLE.
+  const columns = (await db.slice(`${source} LIMIT 0`)).columns.map(
+    ({ name, type }, at) => `#${at + 1}${type === 'HUGEINT' ? '::BIGINT' : ''} AS ${identifier(name)}`,
+  );
+  await db.run(`COPY (SELECT ${columns.join()} ${source}) TO ${quote(path)} (${PARQUET})`);
+}
+
 export function writeResult(session: Session, sql: string, format: FileFormat, path: string): Promise<void> {
   return replaceFile(path, async (draft) => {
-    // query() takes nothing but a single SELECT.
-    if (format === 'parquet') return session.db.run(`COPY (FROM query(${quote(sql)})) TO ${quote(draft)} (${PARQUET})`);
+    if (format === 'parquet') return writeParquet(session, sql, draft);
     const result = await session.stream(sql, {});
     const content = format === 'csv' ? csvText(result) : (await import('../sql/arrow.js')).arrowBytes(result);
     await pipeline(content, createWriteStream(draft));

@@ -14,16 +14,22 @@ export interface Partition {
 interface Exported extends Partition {
   folder: string;
   /** The same for every copy of a run, and different for two runs that share an id. */
-  signature: string | null;
+  signature: string;
+  /** Grows as the run goes on. */
+  progress: number;
 }
 
 const IDENTITY = `run_id, folders[1] AS folder,
-  parse_filename(folder) || ' ' || coalesce(first_firing_at::VARCHAR, logged_usd::VARCHAR) AS signature`;
+  parse_filename(folder) || ' ' || coalesce(first_firing_at::VARCHAR, logged_usd::VARCHAR, started_at || settings, folder) AS signature,
+  firings + finished AS progress`;
 
 export const safeName = (name: string): string =>
   encodeURIComponent(name).replace(/[!'()*~]/g, (it) => `%${it.charCodeAt(0).toString(16)}`);
 
-/** A run keeps the partition that it was first exported to, whichever machine exports it now. */
+/**
+ * A run keeps the partition that it was first exported to, whichever machine exports it now. A copy that is behind
+ * what is there gets none.
+ */
 export async function partitionsOf(
   db: Database,
   out: string,
@@ -42,16 +48,17 @@ export async function partitionsOf(
           { glob: `${literalGlob(index)}/machine=*/run=*/*.parquet` },
         )
       : [];
-  const bySignature = new Map(earlier.filter((it) => it.signature).map((it) => [it.signature, it]));
+  const bySignature = new Map(earlier.map((it) => [it.signature, it]));
   const own = earlier.filter((it) => it.machine === machine);
   const [byFolder, byName] = [new Map(own.map((it) => [it.folder, it])), new Map(own.map((it) => [it.run, it]))];
 
   const taken = new Set<Exported>();
-  return runs.map(({ run_id, folder, signature }) => {
+  return runs.flatMap(({ run_id, folder, signature, progress }): Partition | [] => {
     const same = [byFolder.get(folder), bySignature.get(signature)].find((it) => it && !taken.has(it));
     if (same) {
       taken.add(same);
-      return { run_id, machine: same.machine, run: same.run };
+      const isCopy = same.machine !== machine || same.folder !== folder;
+      return isCopy && progress < same.progress ? [] : { run_id, machine: same.machine, run: same.run };
     }
     const rival = byName.get(run_id);
     if (!rival) return { run_id, machine, run: run_id };

@@ -1,13 +1,17 @@
 // Decides which run each folder is, and what that run is called.
 import { existsSync, readdirSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { Secrets } from '../secrets.js';
 import { listRun, sourceOf } from '../sources/index.js';
+import type { Metrics } from '../sources/source.js';
 
 export interface StoredRun {
   run_id: string;
   folders: string[];
   started_at: string | null;
   missing: boolean;
+  /** Only for a run with no end time, such as a harness run, whose start is a modification time that a copy changes. */
+  metrics: Metrics | null;
 }
 
 export interface Run {
@@ -77,7 +81,11 @@ function matchStored(id: string, found: string[][], stored: StoredRun[]): Run[] 
 function wasMoved(old: StoredRun, folders: string[]): boolean {
   if (old.folders.some(existsSync)) return false;
   const { source, files } = listRun(folders);
-  const started = source.read(files, { problems: [], secrets: new Secrets() }).run.started_at;
+  const { started_at: started, reported_metrics: metrics } = source.read(files, {
+    problems: [],
+    secrets: new Secrets(),
+  }).run;
+  if (Object.keys(metrics ?? {}).length > 0 && isDeepStrictEqual(metrics, old.metrics)) return true;
   return !started || !old.started_at || Date.parse(started) === Date.parse(old.started_at);
 }
 

@@ -17,7 +17,10 @@ export const EMPTY_LEDGER: Ledger = { info: {}, runs: [], problemPaths: [] };
 export async function readLedger(db: Database, info: StoreInfo): Promise<Ledger> {
   // One JSON text leaves DuckDB faster than thousands of rows do.
   const [row] = await db.rows<{ ledger: string }>(`SELECT to_json({
-    runs: (SELECT coalesce(list({run_id: run_id, folders: folders, started_at: started_at, missing: missing}), []) FROM runs),
+    runs: (SELECT coalesce(list({
+      run_id: run_id, folders: folders, started_at: started_at, missing: missing,
+      metrics: CASE WHEN finished_at IS NULL THEN reported_metrics END
+    }), []) FROM runs),
     problemPaths: (SELECT coalesce(list(path ORDER BY path), []) FROM ingest_problems WHERE run_id IS NULL)
   })::VARCHAR AS ledger`);
   return { info, ...JSON.parse(row?.ledger ?? '{}') };

@@ -127,7 +127,7 @@ async function answer(pool: Pool, report: Report, values: Values, manner: Manner
     ...draft,
     report: report.name,
     queries: queries.used,
-    warnings: warningsOf(gaps, setting.pending, pool.store.holder),
+    warnings: [...warningsOf(gaps, setting.pending, pool.store.holder), ...(draft.warnings ?? [])],
   };
 }
 

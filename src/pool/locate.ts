@@ -1,11 +1,11 @@
 // Works out which folders are the pool, and which file is its store.
-import { existsSync, readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { existsSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { crc32 } from 'node:zlib';
 import { USER_FOLDERS, upward } from '../config.js';
 import { RunlensError } from '../error.js';
-import { listRun, sourceOf } from '../sources/index.js';
+import { isRunFolder, listRun } from '../sources/index.js';
 import { Store } from '../store/store.js';
 
 export interface Location {
@@ -87,14 +87,6 @@ export async function locate(given: string[], db: string | undefined, runPaths: 
   const absent = named.find((folder) => !existsSync(folder)) ?? (folders.some(existsSync) ? undefined : folders[0]);
   if (absent && !existsSync(store)) throw new RunlensError(`There is no folder ${absent}. ${WAY_OUT}`, 'not-found');
   return { folders, store };
-}
-
-export function isRunFolder(folder: string): boolean {
-  try {
-    return sourceOf(folder, readdirSync(folder)) !== undefined;
-  } catch {
-    return false;
-  }
 }
 
 /** Run folders are only ever read. A summary.json alone proves nothing here, as any project may have one. */

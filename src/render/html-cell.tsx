@@ -35,6 +35,8 @@ export function Span({ row }: { row: Row }): JSX.Element {
 }
 
 function linkOf({ format }: Column, row: Row): Link | undefined {
+  if (format === 'query') return { report: 'query', args: { name: String(row.name) } };
+  if (format === 'table') return { report: 'schema', args: { table: String(row.name) } };
   if (typeof row.run_id !== 'string') return undefined;
   if (format === 'run') return { report: 'failures', args: { run: row.run_id } };
   if (format !== 'episode' || row.episode_index === null) return undefined;

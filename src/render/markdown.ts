@@ -48,7 +48,7 @@ function blockOf(block: Block, heading: string): string {
     case 'table':
       return block.rows.length ? title + tableOf(block) : block.empty ? title + block.empty : '';
     case 'chart':
-      return '';
+      return block.figures ? title + tableOf(block.figures) : '';
   }
 }
 

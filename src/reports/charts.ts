@@ -1,5 +1,5 @@
 // The reports' Vega-Lite charts. The viewer opens what a clicked datum names: an episode, a run or an outcome.
-import type { Block, Row } from '../answer/answer.js';
+import { type Block, column, type Row, type Table } from '../answer/answer.js';
 import { cost } from '../answer/cells.js';
 import { OUTCOME_NAMES, OUTCOMES } from '../answer/outcomes.js';
 import type { JsonObject } from '../json.js';
@@ -7,7 +7,7 @@ import type { JsonObject } from '../json.js';
 const ACCENT = '#5b6ee1';
 const MAX_BARS = 12;
 const MAX_POINTS = 3000;
-const DOLLARS = { format: '$~g', tickCount: 4 };
+const DOLLARS = { format: '$,.3~r', tickCount: 4 };
 const RATE = { type: 'quantitative', scale: { domain: [0, 1] }, axis: { format: '.0%', tickCount: 5 } };
 
 function chart(title: string, rows: Row[], spec: JsonObject): Block[] {
@@ -123,6 +123,16 @@ export function distanceChart(episodes: Row[]): Block[] {
   });
 }
 
+function withFigures(charts: Block[], by: string, rows: Row[]): Block[] {
+  const figures: Table = {
+    kind: 'table',
+    id: by,
+    columns: [column(by, by), column('bar', '', 'bar'), column('total_usd', 'cost', 'cost')],
+    rows: rows.map((row) => ({ ...row, bar: row.share ?? 0 })),
+  };
+  return charts.map((block) => ({ ...block, figures }));
+}
+
 export function spendChart(by: string, groups: Row[]): Block[] {
   const rows = groups.slice(0, MAX_BARS).map((row) => ({
     name: row[by] ?? '(unknown)',
@@ -131,7 +141,8 @@ export function spendChart(by: string, groups: Row[]): Block[] {
     ...(by === 'outcome' && { outcome: row.outcome ?? null }),
   }));
   const title = `Spend by ${by}${groups.length > MAX_BARS ? `, top ${MAX_BARS}` : ''}`;
-  return bars(title, rows, DOLLARS, by === 'outcome' ? outcomeColour(rows, null) : { value: ACCENT });
+  const colour = by === 'outcome' ? outcomeColour(rows, null) : { value: ACCENT };
+  return withFigures(bars(title, rows, DOLLARS, colour), by, groups.slice(0, MAX_BARS));
 }
 
 export function spendOverTime(days: Row[]): Block[] {
@@ -141,7 +152,7 @@ export function spendOverTime(days: Row[]): Block[] {
       return usd === null ? [] : [{ day: row.day ?? null, basis, usd, total: cost(row) }];
     }),
   );
-  return chart('Spend over time', rows, {
+  const drawn = chart('Spend over time', rows, {
     mark: { type: 'bar', width: { band: Math.min(0.7, days.length / 8) } },
     encoding: {
       x: {
@@ -160,6 +171,7 @@ export function spendOverTime(days: Row[]): Block[] {
       tooltip: tips('day', 'basis', 'total'),
     },
   });
+  return withFigures(drawn, 'day', days);
 }
 
 export function costAgainstSuccess(runs: Row[]): Block[] {

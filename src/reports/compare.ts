@@ -128,7 +128,7 @@ function factsOf(success: Row, passes: Row[]): Fact[] {
     const spread = passes.find((row) => row.side === label && row.sd !== null);
     const detail =
       spread &&
-      `${spread.passes} passes: mean ${percent(spread.mean_rate)}, SD ${points(spread.sd).replace('+', '')} points`;
+      `${spread.passes} passes of ${plural(spread.episodes, 'episode')}: mean ${percent(spread.mean_rate)}, SD ${points(spread.sd).replace('+', '')} points`;
     return { label: `Success ${label}`, value: percent(rate as number), detail };
   };
   const paired = { label: 'Paired', value: plural(success.paired, 'episode') };

@@ -1,5 +1,5 @@
 import { type Block, type Column, column, type Fact, type Finding, findingsWhere, type Row } from '../answer/answer.js';
-import { count, percent, plural, cost as spend, usd } from '../answer/cells.js';
+import { count, hasUsage, percent, plural, cost as spend, usd } from '../answer/cells.js';
 import { costAgainstSuccess, spendChart, spendOverTime } from './charts.js';
 import { headingOf } from './heading.js';
 import { choice, flag, PAGING, SELECTION, text, zone } from './params.js';
@@ -60,7 +60,9 @@ export const cost = defineReport({
       blocks: [
         { kind: 'findings', items: findings },
         { kind: 'facts', items: factsOf(totals) },
-        ...(context.visual && totals.calls ? await dashboard(context, { ...bindings, tz }, runId !== undefined) : []),
+        ...(context.visual && hasUsage(totals)
+          ? await dashboard(context, { ...bindings, tz }, runId !== undefined)
+          : []),
         { kind: 'table', id: 'groups', title: `By ${by}`, columns: columnsOf(by, groups), rows: groups, page },
       ],
     };
@@ -98,7 +100,7 @@ function columnsOf(by: Grouping, rows: Row[]): Column[] {
 }
 
 function factsOf(totals: Row): Fact[] {
-  if (totals.calls === null && totals.total_usd === null) return [];
+  if (!hasUsage(totals)) return [];
   const { logged_usd, estimated_usd, unpriced_calls, unpriced_tokens, failures_usd, total_usd } = totals;
   const unpriced = unpriced_tokens ? plural(unpriced_tokens, 'token') : plural(unpriced_calls, 'call');
   const basis = [
@@ -109,7 +111,11 @@ function factsOf(totals: Row): Fact[] {
   const tokens = `${totals.calls_without_tokens && totals.total_tokens ? '≥' : ''}${count(totals.total_tokens)}`;
   return [
     { label: 'Spend', value: spend(totals), detail: basis.join(', ') },
-    { label: 'Tokens', value: tokens, detail: `in ${plural(totals.calls, 'call')}` },
+    {
+      label: 'Tokens',
+      value: tokens,
+      detail: totals.calls === null ? undefined : `in ${plural(totals.calls, 'call')}`,
+    },
     totals.cache_share !== null && {
       label: 'Cache share',
       value: percent(totals.cache_share),
@@ -127,7 +133,7 @@ function factsOf(totals: Row): Fact[] {
 function findingsOf(totals: Row, reprice: boolean | undefined): Finding[] {
   const names = (field: string): string => ((totals[field] ?? []) as string[]).join(', ');
   return findingsWhere([
-    [totals.calls === null && totals.total_usd === null, 'note', 'No LLM usage was logged.'],
+    [!hasUsage(totals), 'note', 'No LLM usage was logged.'],
     [
       totals.unpriced_calls,
       'warning',
@@ -144,7 +150,7 @@ function findingsOf(totals: Row, reprice: boolean | undefined): Finding[] {
     [
       totals.lower_bound && !names('remote_nodes'),
       'warning',
-      'This is a lower bound: a kill, timeout or error kept some calls out of the logs.',
+      'This is a lower bound: a kill, a timeout, an error or an absent log hides some calls.',
     ],
     [
       totals.calls_without_tokens,

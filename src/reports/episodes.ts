@@ -25,7 +25,7 @@ export const episodes = defineReport({
       { run_id: context.selection, outcome, tag, scene, text },
       50,
     );
-    const optional = [column('task', 'task', 'text', 1), column('scene_id', 'scene', 'text', 4)];
+    const optional = [column('task', 'task', 'text', 1), column('scene', 'scene', 'text', 4)];
     const columns = [
       ...(runId ? [] : [column('run_id', 'run', 'run')]),
       column('episode_index', 'episode', 'episode'),

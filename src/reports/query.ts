@@ -69,7 +69,7 @@ function listing({ queries, broken }: Catalogue): Draft {
     sql,
   }));
   const columns = [
-    column('name', 'query'),
+    column('name', 'query', 'query'),
     column('summary', 'answers', 'prose'),
     column('parameters', 'parameters', 'list', 1),
   ];

@@ -27,11 +27,11 @@ export const runs = defineReport({
     }
     const columns = [
       column('run_id', 'run', 'run'),
-      column('graph_name', 'graph', 'text', 1),
+      column('graph_name', 'graph', 'text', 3),
       column('state', 'state', 'state'),
-      column('finished', 'episodes', 'progress', 3),
+      column('finished', 'episodes', 'progress', 2),
       column('success_rate', 'success (95% CI)', 'rate'),
-      column('outcomes', 'outcomes', 'mix', 2),
+      column('outcomes', 'outcomes', 'mix', 1),
       column('total_usd', 'cost', 'cost'),
       column('flags', 'flags', 'list'),
     ];

@@ -37,7 +37,7 @@ export const schema = defineReport({
       title: 'Schema',
       data: { columns },
       blocks: [
-        { kind: 'table', id: 'tables', columns: [column('name', 'table'), meaning], rows: tables },
+        { kind: 'table', id: 'tables', columns: [column('name', 'table', 'table'), meaning], rows: tables },
         { kind: 'table', id: 'macros', columns: [column('name', 'macro', 'prose'), meaning], rows: MACROS },
       ],
       next: [{ report: 'schema', args: { table: 'episode_outcomes' } }],

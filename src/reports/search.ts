@@ -122,7 +122,9 @@ async function countKey(context: Context, logs: Log[], wanted: Arguments): Promi
   for (const batch of batches(logs, BATCH.bytes, (log, last) => log.run_id !== last.run_id)) {
     all.push(...(await context.rows('search/key', { ...wanted, ...bindingsOf(batch) })));
   }
-  const sum = (field: string): number => all.reduce((total, row) => total + Number(row[field]), 0);
+  const sum = (field: string): number =>
+    all.reduce((total, row) => total + (row.episodes_with_key === null ? 0 : Number(row[field])), 0);
+  const untied = all.filter((row) => row.episodes_with_key === null).length;
   const [episodes_with_key, episodes] = [sum('episodes_with_key'), sum('episodes')];
   const { offset, limit } = context.window(50);
   const rows = all
@@ -145,7 +147,12 @@ async function countKey(context: Context, logs: Log[], wanted: Arguments): Promi
       {
         kind: 'findings',
         items: findingsWhere([
-          [logs.length, 'note', message],
+          [episodes, 'note', message],
+          [
+            untied,
+            'note',
+            `It appears in ${plural(untied, 'run')} with one log for all, whose firings have no episode.`,
+          ],
           [!logs.length, 'warning', 'There is no log to read.'],
         ]),
       },

@@ -1,6 +1,7 @@
 import { column, type Row } from '../answer/answer.js';
 import { RunlensError } from '../error.js';
 import { type JsonObject, listOf, objectOf } from '../json.js';
+import { MASK } from '../secrets.js';
 import { flag, OUTCOME, RUN, TAG } from './params.js';
 import { defineReport } from './report.js';
 
@@ -30,6 +31,9 @@ export const subset = defineReport({
     return {
       title: `${run} · ${rows.length} to re-run`,
       bare: { json, text },
+      warnings: text.includes(MASK)
+        ? [`A credential in the request is masked as ${MASK}. Fill it in before posting.`]
+        : [],
       blocks: [
         { kind: 'text', title: asList ? 'Indices' : 'POST /api/eval/v2/start', text },
         {

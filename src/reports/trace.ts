@@ -1,5 +1,5 @@
 import { type Block, type Column, column, type Fact, type Finding, findingsWhere, type Row } from '../answer/answer.js';
-import { cost, count, duration, plural, text as textOf } from '../answer/cells.js';
+import { cost, count, duration, hasUsage, plural, text as textOf } from '../answer/cells.js';
 import { faultOf } from '../answer/faults.js';
 import { episodeName, traceLink } from '../answer/links.js';
 import { objectOf } from '../json.js';
@@ -52,7 +52,9 @@ export const trace = defineReport({
         id: 'firings',
         columns: columnsOf(rows),
         rows,
-        empty: narrowed ? 'No firing matches.' : 'Nothing fired.',
+        empty: narrowed
+          ? 'No firing matches.'
+          : 'No firing of this episode is logged. In a run with one log for all, firings have no episode.',
       },
       { kind: 'findings', items: leftOut(rows, hidden, ends !== null) },
       ...(prompts ? rows.flatMap((row) => promptBlocks(row, `step ${row.step} · ${row.node_id} · `)) : []),
@@ -121,13 +123,13 @@ function factsOf(episode: Row): Fact[] {
     plural(episode.firings, 'firing'),
     elapsed_sec !== null && duration(Number(elapsed_sec) * 1000),
   ];
-  const spent = [tokens !== null && `${count(tokens)} tokens`, plural(calls, 'LLM call')];
+  const spent = [tokens !== null && `${count(tokens)} tokens`, calls !== null && plural(calls, 'LLM call')];
   return [
     { label: 'Task', value: textOf(task) },
     { label: 'Instruction', value: textOf(instruction).trim() },
     { label: 'Result', value: episode.error === null ? textOf(evidence) : '' },
     { label: 'Ran', value: ran.filter(Boolean).join(', ') },
-    { label: 'Cost', value: calls === null ? '' : cost(episode), detail: spent.filter(Boolean).join(' in ') },
+    { label: 'Cost', value: hasUsage(episode) ? cost(episode) : '', detail: spent.filter(Boolean).join(' in ') },
   ].filter((fact) => fact.value);
 }
 

@@ -48,7 +48,9 @@ export function addApi(app: FastifyInstance, pool: Pool, watcher: Watcher, conso
       const { token: _token, format: wanted, ...given } = { ...query, ...body } as Query;
       const { format = 'json' } = readValues(FORMAT, { format: wanted }, String);
       const report = reportNamed(params.report);
-      if (format === 'arrow' && report.name !== 'sql') throw new RunlensError('Only /api/sql gives Arrow.', 'usage');
+      if (format === 'arrow' && (report.name !== 'sql' || given.limit || given.offset)) {
+        throw new RunlensError('Only /api/sql gives Arrow, with any LIMIT and OFFSET in the query.', 'usage');
+      }
       const audience = format === 'page' ? 'viewer' : format === 'md' ? 'reader' : 'program';
       const request = format === 'arrow' ? { ...given, limit: 1 } : given;
       const answer = await ask(pool, report, request, {

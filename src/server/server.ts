@@ -71,6 +71,12 @@ export async function startServer(pool: Pool, { port, host = '127.0.0.1', warn }
     app.get(`/${name}`, (_request, reply) => reply.sendFile('index.html', { maxAge: 0, immutable: false }));
   }
 
+  app.setNotFoundHandler((request, reply) =>
+    request.headers.accept?.includes('text/html')
+      ? reply.redirect('/')
+      : reply.code(404).send({ error: 'There is no such route.' }),
+  );
+
   const watcher = new Watcher(pool).on('warning', warn).setMaxListeners(0);
   const failed = watcher.ready.then(() => new Promise<never>(() => {}));
   failed.catch(() => {});

@@ -41,7 +41,7 @@ export function readRun(files: RunFile[], reading: Reading): RunContents {
     graph,
     results: withEpisodeFiles(rows ?? [], summary.status === 'completed', files, reading),
     hasSummary: rows !== undefined,
-    plannedSelectors: (episode, attempt) => plannedSelectors(request, episode, attempt),
+    plannedSelectors: (episode, attempt) => reading.secrets.maskValue(plannedSelectors(request, episode, attempt)),
   };
 }
 
@@ -53,7 +53,8 @@ function withEpisodeFiles(
   reading: Reading,
 ): EpisodeRecord[] {
   const lastRows = new Map(rows);
-  const identity = (index: number, row: JsonObject): string => JSON.stringify([index, row.elapsed_sec, row.selectors]);
+  const identity = (index: number, row: JsonObject): string =>
+    JSON.stringify([index, row.elapsed_sec, Object.entries(objectOf(row.selectors)).sort()]);
   const listed = new Set(summaryIsFinal ? [] : rows.map(([index, row]) => identity(index, row)));
   const unlisted = files.flatMap((file): [number, JsonObject][] => {
     const index = file.episode;
@@ -67,7 +68,7 @@ function withEpisodeFiles(
     status: textOf(row.status) ?? (row.error ? 'error' : 'completed'),
     step_count: numberOf(row.step_count),
     elapsed_sec: numberOf(row.elapsed_sec),
-    selectors: row.selectors ?? null,
+    selectors: reading.secrets.maskValue(row.selectors ?? null),
     called_stop: null,
   }));
 }

@@ -3,8 +3,9 @@ import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { codeOf } from '../error.js';
 import { MAX_POOL_DEPTH } from '../limits.js';
-import { causeOf } from './files.js';
-import { sourceOf } from './index.js';
+import { Secrets } from '../secrets.js';
+import { causeOf, examine, readObject } from './files.js';
+import { isRunFolder, sourceOf } from './index.js';
 import type { Problem } from './source.js';
 
 export interface Discovery {
@@ -68,12 +69,18 @@ export function discover(locations: string[], known: ReadonlySet<string>): Disco
   return { ...found, strays: found.strays.filter((path) => pools.has(dirname(path))) };
 }
 
-const RUN_NAME = /^\d{8}_\d{6}/;
-
+/** A summary.json that a user's script left in a pool must not hide the runs beside it. */
 function isRun(folder: string, entries: Dirent[]): boolean {
   const names = entries.map(({ name }) => name);
-  // A summary.json that a user's script left in a pool must not hide the runs beside it.
-  return (
-    !entries.some((entry) => RUN_NAME.test(entry.name) && !entry.isFile()) && sourceOf(folder, names) !== undefined
-  );
+  if (
+    sourceOf(
+      folder,
+      names.filter((name) => name !== 'summary.json'),
+    )
+  )
+    return true;
+  if (!sourceOf(folder, names)) return false;
+  const summary = readObject(examine('record', folder, 'summary.json', null), { problems: [], secrets: new Secrets() });
+  if (summary && !('episodes' in summary || 'status' in summary)) return false;
+  return !entries.some((entry) => !entry.isFile() && isRunFolder(`${folder}/${entry.name}`));
 }

@@ -53,7 +53,7 @@ function readRun(files: RunFile[], reading: Reading): RunContents {
       graph_name: whole ? harness : null,
       env: textOf(config.dataset),
       split: textOf(config.split),
-      status: rows ? status : 'running',
+      status: summaryFile ? (rows ? status : null) : 'running',
       error: null,
       started_at: localTime(summaryFile?.modifiedAt ?? lastModified(files)),
       finished_at: null,
@@ -88,7 +88,7 @@ export const harness: Source = {
 
   recognises(folder, names) {
     if (names.some((name) => EVENT_LOG.test(name))) return true;
-    if (names.includes('spec.json') || names.includes('episodes')) return false;
+    if (!names.includes('summary.json') || names.includes('spec.json') || names.includes('episodes')) return false;
     const summary = examine('record', folder, 'summary.json', null);
     return summary?.kind === 'record' && peek(pathOf(summary), /"(run_name)":/, 0, OPENING_LINES).length > 0;
   },

@@ -11,6 +11,14 @@ const SOURCES: Source[] = [harness, agentcanvas];
 export const sourceOf = (folder: string, names: string[]): Source | undefined =>
   SOURCES.find((source) => source.recognises(folder, names));
 
+export function isRunFolder(folder: string): boolean {
+  try {
+    return sourceOf(folder, readdirSync(folder)) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
 export interface Listing {
   source: Source;
   files: RunFile[];

@@ -28,7 +28,8 @@ export class Session {
 
   /** With `allowedPaths` the session is confined: one SELECT, little memory, and no other file. */
   static async open(storeCopy: string, allowedPaths?: string[]): Promise<Session> {
-    const limits = { threads: '2', memory_limit: `${CONSOLE.memoryBytes * 0.75}B` };
+    // On one thread a query without ORDER BY gives the same order each time, so its pages fit together.
+    const limits = { threads: '1', memory_limit: `${CONSOLE.memoryBytes * 0.75}B` };
     const db = await Database.open(allowedPaths ? limits : { temp_directory: `${storeCopy}.spill` });
     await db.run(`ATTACH ${quote(storeCopy)} AS store (TYPE duckdb, READ_ONLY); USE store`);
     if (allowedPaths) {
@@ -61,6 +62,7 @@ export class Session {
   }
 
   async slice(sql: string, bindings: Bindings, offset: number, limit: number): Promise<UserSlice> {
+    if (!this.confined && (offset > 0 || limit < Infinity)) await this.db.run('SET threads = 1');
     const result = await this.stream(sql, bindings);
     const rows: Row[] = [];
     let total = 0;

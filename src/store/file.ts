@@ -1,11 +1,14 @@
 // The store as a file: creating it, telling whether it changed, and copying it.
 import {
   chmodSync,
+  closeSync,
   constants,
   copyFileSync,
   existsSync,
   linkSync,
   mkdirSync,
+  openSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -40,6 +43,13 @@ export async function createStore(db: Database, path: string): Promise<void> {
   } finally {
     removeScratch(scratch);
   }
+}
+
+export function isDatabase(path: string): boolean {
+  const [file, magic] = [openSync(path, 'r'), Buffer.alloc(4)];
+  readSync(file, magic, { position: 8 });
+  closeSync(file);
+  return magic.toString() === 'DUCK';
 }
 
 /** A text that changes whenever the store does. */

@@ -61,6 +61,7 @@ export function ConsolePage({ route: { params }, infoOf }: PageProps): JSX.Eleme
     <>
       <Heading title="SQL" subtitle="One read-only SELECT, in DuckDB’s dialect">
         <a href="/schema">Tables and macros</a>
+        <a href="/query">Named queries</a>
       </Heading>
       <div class="card editor" ref={holder} />
       <div class="controls">
@@ -86,7 +87,11 @@ export function ConsolePage({ route: { params }, infoOf }: PageProps): JSX.Eleme
             type="button"
             key={format}
             disabled={!result.answer}
-            onClick={() => download({ sql }, format).catch((error) => setProblem(error.message))}
+            onClick={() =>
+              download({ sql: editor.current?.state.doc.toString() ?? sql }, format).catch((error) =>
+                setProblem(error.message),
+              )
+            }
           >
             Download {format === 'csv' ? 'CSV' : 'Arrow'}
           </button>

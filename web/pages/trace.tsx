@@ -23,17 +23,18 @@ interface Action {
   run?: () => void;
 }
 
-const isCall = (row: Row): boolean => ['llmCall', 'assistant_text'].includes(String(row.node_type)) && !row.depth;
+const isCall = (row: Row): boolean =>
+  row.node_type === 'llmCall' || row.node_type === 'session_inputs' || row.node_id === 'agent';
 
 const firstOfStep = (rows: Row[], step: unknown): Row | undefined => {
   const inStep = rows.filter((row) => row.step === step);
-  return inStep.find(faultOf) ?? inStep.find(isCall) ?? inStep[0];
+  return inStep.find(faultOf) ?? inStep.find((row) => isCall(row) && !row.depth) ?? inStep.find(isCall) ?? inStep[0];
 };
 
 /** Without a choice in the URL, the page opens on the first fault, or else the first prompt. */
 function chosenIn(rows: Row[], { seq, step }: Params): Row | undefined {
   const named = seq ? rows.find((row) => row.seq === Number(seq)) : step ? firstOfStep(rows, Number(step)) : undefined;
-  return named ?? rows.find(faultOf) ?? rows.find(isCall) ?? rows[0];
+  return named ?? rows.find(faultOf) ?? firstOfStep(rows, (rows.find(isCall) ?? rows[0])?.step);
 }
 
 const select = (row: Row): void => amend({ seq: Number(row.seq), step: undefined });
@@ -154,7 +155,7 @@ export function TracePage({ route: { params }, infoOf }: PageProps): JSX.Element
                 </aside>
               </div>
             ) : (
-              <p class="card empty">Nothing fired in this episode.</p>
+              <p class="card empty">No firing of this episode is logged.</p>
             )}
           </>
         )}
