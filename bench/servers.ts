@@ -24,21 +24,27 @@ function ready(name: 'small' | 'wide' | 'deep'): BenchPool {
   return pool;
 }
 
-/** The p95 of each request; an empty text for one that `call` does not offer. */
+/**
+ * The p95 of each request, or an empty text for one that `call` does not offer. One-run requests name other runs each
+ * time. A pool-wide one can only be repeated, and may then be remembered, so its first time is given too.
+ */
 async function p95s(
   pool: BenchPool,
   call: (request: Request) => (() => Promise<unknown>) | undefined,
 ): Promise<string[]> {
   const cells: string[] = [];
   for (const [at, request] of requestsOn(pool).entries()) {
-    if (request.report !== 'disk') await call(request)?.();
+    const warmUp = request.report === 'disk' ? undefined : call(request);
+    const first = warmUp && (await clock(warmUp));
     const timings: number[] = [];
     for (let turn = 1; turn <= callsOf(request); turn++) {
       const job = call(requestsOn(pool, turn)[at] as Request);
       if (job) timings.push(await clock(job));
     }
     const p95 = quantile(timings, 0.95);
-    cells.push(timings.length ? judged(p95.toFixed(0), pool.name !== 'wide' || p95 < 100) : '');
+    const figure = (ms: number): string => judged(ms.toFixed(0), pool.name !== 'wide' || ms < 100);
+    const firstTime = first && request.scope === 'pool' ? ` / ${figure(first)}` : '';
+    cells.push(timings.length ? figure(p95) + firstTime : '');
   }
   return cells;
 }
@@ -72,7 +78,7 @@ async function overMcp(pool: BenchPool): Promise<string[]> {
 
 export async function benchServers(): Promise<void> {
   const columns: [string, string[]][] = [];
-  for (const name of ['small', 'wide', 'deep'] as const) {
+  for (const name of ['wide', 'deep'] as const) {
     const pool = ready(name);
     columns.push([`API, ${name}`, await overHttp(pool)], [`MCP, ${name}`, await overMcp(pool)]);
   }
@@ -80,7 +86,7 @@ export async function benchServers(): Promise<void> {
     `\`${label}\``,
     ...columns.map(([, cells]) => cells[at] ?? ''),
   ]);
-  printTable('API routes and MCP tools, p95 in ms', ['Report', ...columns.map(([name]) => name)], rows);
+  printTable('API routes and MCP tools, p95 in ms / first time', ['Report', ...columns.map(([name]) => name)], rows);
 }
 
 export async function benchPages(): Promise<void> {

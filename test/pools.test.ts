@@ -166,13 +166,14 @@ test('a pool whose mount goes and returns is missing only meanwhile', async () =
   expect(await stateNow()).toBe('completed');
 });
 
-test('a run moved to an archive is still one run', async () => {
+test.each(['a link', 'nothing'])('a run moved to an archive, with %s left behind, is still one run', async (left) => {
   const root = tempFolder();
   const run = writeRun(join(root, 'eval_runs'));
   const pool = await open(root);
   await pool.sync();
   cpSync(run, join(root, 'archive_runs', RUN), { recursive: true });
   rmSync(run, { recursive: true });
+  if (left === 'a link') symlinkSync(join(root, 'archive_runs', RUN), run);
   await pool.sync();
   expect(await contentsOf(pool)).toEqual(await freshContents(root));
 });

@@ -4,21 +4,19 @@
 -- $tag: limit to episodes with this tag (optional)
 -- $scene: text in the scene's id (optional)
 -- $text: text in the instruction, episode id or error (optional)
--- $per_outcome: at most this many of each outcome, those with a fault in them first (optional)
 WITH chosen AS (
-  FROM episode_outcomes
-  WHERE among(run_id, $run_id)
-    AND ($outcome IS NULL OR is_wanted(outcome, $outcome))
+  SELECT * EXCLUDE (status, elapsed_sec, metrics, called_stop)
+  FROM (FROM episode_outcomes WHERE among(run_id, $run_id))
+  JOIN (FROM episodes WHERE among(run_id, $run_id)) USING (run_id, episode_index, attempt)
+  WHERE ($outcome IS NULL OR is_wanted(outcome, $outcome))
     AND ($tag IS NULL OR list_contains(tags, $tag::VARCHAR))
-  QUALIFY $per_outcome IS NULL OR row_number() OVER (
-    PARTITION BY outcome ORDER BY silent_calls = 0, run_id DESC, episode_index, attempt
-  ) <= $per_outcome::INTEGER
+    AND ($scene IS NULL OR contains(lower(scene_id), lower($scene::VARCHAR)))
+    AND ($text IS NULL OR contains(lower(concat_ws(' ', instruction, episode_id, error)), lower($text::VARCHAR)))
+  -- Ordering here lets a LIMIT spare the work below.
+  ORDER BY run_id DESC, episode_index, attempt
 )
 SELECT
   run_id, episode_index, attempt, outcome, tags, episode_id, scene_of(scene_id) AS scene, task_of(selectors) AS task, step_count,
   final_distance, closest_distance, radius, total_usd, estimated_usd, unpriced_calls, lower_bound, instruction,
   evidence(chosen, error, step_count) AS evidence,
-FROM chosen JOIN (FROM episodes WHERE among(run_id, $run_id)) USING (run_id, episode_index, attempt)
-WHERE ($scene IS NULL OR contains(lower(scene_id), lower($scene::VARCHAR)))
-  AND ($text IS NULL OR contains(lower(concat_ws(' ', instruction, episode_id, error)), lower($text::VARCHAR)))
-ORDER BY CASE WHEN $per_outcome IS NOT NULL THEN outcome END, run_id DESC, episode_index, attempt;
+FROM chosen;

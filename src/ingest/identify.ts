@@ -1,5 +1,5 @@
 // Decides which run each folder is, and what that run is called.
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { isDeepStrictEqual } from 'node:util';
 import { Secrets } from '../secrets.js';
 import { listRun, sourceOf } from '../sources/index.js';
@@ -73,6 +73,10 @@ function matchStored(id: string, found: string[][], stored: StoredRun[]): Run[] 
   const runs = found.map((folders): Run => {
     return { id, folders, stored: claim((run) => run.folders.some((folder) => folders.includes(folder))) };
   });
+  // Archiving moves a run and leaves a link in its place.
+  const leadsTo = (folder: string, run: Run): boolean =>
+    existsSync(folder) && run.folders.includes(realpathSync(folder));
+  for (const run of runs) run.stored ??= claim((old) => old.folders.some((folder) => leadsTo(folder, run)));
   for (const run of runs) run.stored ??= claim((old) => wasMoved(old, run.folders));
   return [...runs, ...[...unclaimed].map((run) => ({ id, folders: [], stored: run }))];
 }

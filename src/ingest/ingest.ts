@@ -4,7 +4,7 @@ import { setImmediate as breathe, setTimeout as sleep } from 'node:timers/promis
 import { analysisKey, withAnalysis } from '../analysis/derive.js';
 import type { Config } from '../config.js';
 import { MIB } from '../limits.js';
-import { type Discovery, discover } from '../sources/discover.js';
+import { type Discovery, discover, stillHolds } from '../sources/discover.js';
 import { listRun } from '../sources/index.js';
 import type { Database } from '../store/database.js';
 import { setInfo } from '../store/format.js';
@@ -36,8 +36,6 @@ export interface SyncOptions {
   scope?: (runs: Run[]) => Run[];
   /** Rather than wait out another process's long load, leave the runs to it. */
   impatient?: boolean;
-  /** Trust the last search for run folders, if it is no older than this. */
-  surveyAgeMs?: number;
 }
 
 export interface SyncResult {
@@ -59,7 +57,7 @@ export class Ingest {
   private readonly claim: Claim;
   private loading = new Set<string>();
   private remembered?: { version: string; ledger: Ledger; stamps?: Map<string, number> };
-  private surveyed?: { at: number; survey: Survey };
+  private surveyed?: Survey;
 
   constructor(
     private readonly store: Store,
@@ -69,21 +67,20 @@ export class Ingest {
   }
 
   /** Which runs there are, on disk and in the store. */
-  async survey(maxAgeMs = 0): Promise<Survey> {
+  async survey(): Promise<Survey> {
     const { ledger } = await this.recall();
     const last = this.surveyed;
-    if (last?.survey.ledger === ledger && performance.now() - last.at < maxAgeMs) return last.survey;
+    if (last?.ledger === ledger && stillHolds(last.discovery)) return last;
     const discovery = discover(this.locations, new Set(ledger.runs.flatMap((run) => (run.missing ? [] : run.folders))));
-    const survey = { ledger, discovery, runs: identifyRuns(discovery.runFolders, ledger.runs) };
-    this.surveyed = { at: performance.now(), survey };
-    return survey;
+    this.surveyed = { ledger, discovery, runs: identifyRuns(discovery.runFolders, ledger.runs) };
+    return this.surveyed;
   }
 
   sync(options: SyncOptions = {}): Promise<SyncResult> {
     return this.turns.take(async () => {
       const scope = (await this.store.reclaim()) ? undefined : options.scope;
       const deadline = performance.now() + PATIENCE_MS;
-      let work = await this.findWork(scope, options.surveyAgeMs);
+      let work = await this.findWork(scope);
       if (!work) return { changed: [], pending: [] };
       if (!this.claim.take()) {
         const patient = (): boolean => !options.impatient || performance.now() < deadline;
@@ -131,8 +128,8 @@ export class Ingest {
     return remembered.stamps;
   }
 
-  private async findWork(scope: SyncOptions['scope'], surveyAgeMs?: number): Promise<Work | undefined> {
-    const survey = await this.survey(surveyAgeMs);
+  private async findWork(scope: SyncOptions['scope']): Promise<Work | undefined> {
+    const survey = await this.survey();
     const { ledger, discovery } = survey;
     const runs = scope?.(survey.runs) ?? survey.runs;
     const stamps = await this.stampsOf(runs);

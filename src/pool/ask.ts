@@ -14,6 +14,7 @@ import type { Bindings } from '../store/database.js';
 import { type Borrow, Queries } from './context.js';
 import { WAY_OUT } from './locate.js';
 import type { Pool } from './pool.js';
+import type { RecentAnswers } from './recent.js';
 
 export interface AskOptions {
   /** A `program` gets every row. A `reader` gets what fits a screen, and a `viewer` gets charts too. */
@@ -26,12 +27,11 @@ export interface Manner extends AskOptions {
   spell?: (name: string) => string;
   /** In place of the pool's own sync. */
   sync?: (options: SyncOptions) => Promise<SyncResult>;
+  recent?: RecentAnswers;
   /** In place of unconfined SQL. */
   runSql?: (sql: string, bindings: Bindings, offset: number, limit: number) => Promise<UserSlice>;
 }
 
-/** Within one report, the search for run folders is not repeated. */
-const SURVEY_AGE_MS = 200;
 const CONFIG_RETRIES = 5;
 
 type Values = Record<string, unknown>;
@@ -40,7 +40,7 @@ export async function ask(pool: Pool, report: Report, given: Values, manner: Man
   const values = readValues(report.params, given, manner.spell ?? ((name) => name));
   await pool.reloadConfig();
   const sync = (scope?: SyncOptions['scope']): Promise<SyncResult> =>
-    (manner.sync ?? ((options) => pool.ingest.sync(options)))({ scope, impatient: true, surveyAgeMs: SURVEY_AGE_MS });
+    (manner.sync ?? ((options) => pool.ingest.sync(options)))({ scope, impatient: true });
   let survey = await pool.ingest.survey();
   if (!survey.runs.length && !report.runless) {
     const cause = survey.discovery.problems.map(({ path, message }) => ` ${path} ${message}.`).join('');
@@ -50,7 +50,7 @@ export async function ask(pool: Pool, report: Report, given: Values, manner: Man
   const naming = Object.entries(report.params).filter(([name, { type }]) => type.startsWith('run') && values[name]);
   if (naming.some(([name]) => namesLatest(String(values[name])))) {
     await sync((runs) => runs.filter((run) => !run.stored));
-    survey = await pool.ingest.survey(SURVEY_AGE_MS);
+    survey = await pool.ingest.survey();
   }
   const named = naming.flatMap(([name, { type }]): Run[] => {
     const runs = resolveRuns(String(values[name]), survey.runs);
@@ -64,15 +64,18 @@ export async function ask(pool: Pool, report: Report, given: Values, manner: Man
 
   for (let attempt = 0; ; attempt++) {
     const { pending } = await sync(scope);
-    survey = await pool.ingest.survey(SURVEY_AGE_MS);
+    survey = await pool.ingest.survey();
     const build = (borrow: Borrow): Promise<Answer> =>
       answer(pool, report, values, manner, { borrow, ids, pending, survey });
-    if (report.slow) return build((use) => pool.store.read(use));
-    const built = await pool.store.read(async (db, info) => {
-      // A process with another config file may have rebuilt the analysis since the sync.
-      const outdated = info.analysis !== analysisKey(pool.ingest.config) && !pending.length;
-      return outdated && attempt < CONFIG_RETRIES ? undefined : build((use) => use(db));
-    });
+    if (report.outward) return build((use) => pool.store.read(use));
+    const buildOnOneLease = (): Promise<Answer | undefined> =>
+      pool.store.read(async (db, info) => {
+        // A process with another config file may have rebuilt the analysis since the sync.
+        const outdated = info.analysis !== analysisKey(pool.ingest.config) && !pending.length;
+        return outdated && attempt < CONFIG_RETRIES ? undefined : build((use) => use(db));
+      });
+    const question = [report.name, values, manner.audience, pending, analysisKey(pool.ingest.config)];
+    const built = await (manner.recent?.get(pool.store.version, question, buildOnOneLease) ?? buildOnOneLease());
     if (built) return built;
   }
 }

@@ -12,6 +12,8 @@ export interface Paging {
   sort?: string;
 }
 
+const COUNTED_AHEAD = 3000;
+
 export type Borrow = <T>(use: (db: Database) => Promise<T>) => Promise<T>;
 
 export class Queries implements Pick<Context, 'rows' | 'row' | 'page' | 'window'> {
@@ -46,8 +48,20 @@ export class Queries implements Pick<Context, 'rows' | 'row' | 'page' | 'window'
     const [sql, bindings] = this.prepare(name, given);
     const { offset, limit } = this.window(this.complete ? Infinity : usualLimit);
     return this.borrow(async (db) => {
-      const { rows, total } = await db.slice(await this.sorted(db, sql, bindings), bindings, offset, limit);
-      return { rows, page: { offset, total } };
+      const sorted = await this.sorted(db, sql, bindings);
+      // Most results end within reach, and are counted in the same pass.
+      const reach = offset + limit + COUNTED_AHEAD;
+      const { rows, total } = await db.slice(
+        reach < Infinity ? `FROM (${sorted}) LIMIT ${reach}` : sorted,
+        bindings,
+        offset,
+        limit,
+      );
+      const [all] =
+        total < reach
+          ? [{ total }]
+          : await db.rows<{ total: number }>(`SELECT count(*) AS total FROM (${sql})`, bindings);
+      return { rows, page: { offset, total: all?.total ?? null } };
     });
   };
 

@@ -10,7 +10,7 @@ export const disk = defineReport({
   summary: 'Bytes per run, logs against assets, with age and state',
   examples: ['disk', 'disk --until 30d'],
   params: { ...SELECTION, ...PAGING },
-  slow: true,
+  outward: true,
 
   async build(context) {
     const chosen = context.selection === null ? undefined : new Set(context.selection.split('\n'));

@@ -13,6 +13,7 @@ export const doctor = defineReport({
   examples: ['doctor'],
   params: PAGING,
   runless: true,
+  outward: true,
 
   async build(context) {
     const { about, survey } = context;

@@ -7,7 +7,6 @@ import { logPaths } from './logs.js';
 import { choice, PAGING, SELECTION } from './params.js';
 import { type Context, defineReport } from './report.js';
 
-const EXAMPLES_PER_OUTCOME = 3;
 const FAULTY_RUNS_SHOWN = 20;
 
 export const failures = defineReport({
@@ -31,11 +30,7 @@ async function overview(context: Context, { title, subtitle, totals, runId }: He
   const run_id = context.selection;
   const diagnosis = await context.rows('failures/diagnosis', { run_id });
   const modes = await context.page('failures/modes', { run_id }, Infinity);
-  const examples = await context.rows('failures/episodes', {
-    run_id,
-    outcome: 'failed,unfinished',
-    per_outcome: EXAMPLES_PER_OUTCOME,
-  });
+  const examples = await context.rows('failures/examples', { run_id });
   const miswired = diagnosis.find(({ kind }) => kind === 'all step0');
   if (runId && miswired) miswired.message += await wiringClues(context, runId);
   const showMetrics =

@@ -25,7 +25,7 @@ export const query = defineReport({
   summary: 'Run a named query from the packs, or list them',
   examples: ['query', 'query latency/slowest --param run_id=latest', 'query cost/by --param by=node --format csv'],
   params: { name: argument(text('the query, as PACK/NAME', 'name')), param: PARAM, ...ROW_PAGING },
-  slow: true,
+  outward: true,
   runless: true,
   tool: true,
 

@@ -40,8 +40,8 @@ export interface Report<P extends Params = Params> {
   /** Command lines without the leading `runlens`. A test runs them on the sample runs. */
   examples: string[];
   params: P;
-  /** It may take long, so it holds the store for one query at a time and not from first to last. */
-  slow?: boolean;
+  /** It looks beyond the store. It holds the store for one query at a time, and its answer is never reused. */
+  outward?: boolean;
   /** It has an answer even when the pool has no runs. */
   runless?: boolean;
   /** It is offered as an MCP tool. */

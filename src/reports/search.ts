@@ -35,7 +35,7 @@ export const search = defineReport({
     limit: PAGING.limit,
     offset: PAGING.offset,
   },
-  slow: true,
+  outward: true,
   tool: true,
 
   async build(context, { text, key, node, outcome }) {

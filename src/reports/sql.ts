@@ -15,7 +15,7 @@ export const sql = defineReport({
     'sql "FROM usage" --format parquet --out usage.parquet',
   ],
   params: { sql: required(argument(text('the query', 'sql'))), ...ROW_PAGING },
-  slow: true,
+  outward: true,
   runless: true,
   tool: true,
 

@@ -3,14 +3,11 @@ import type { FastifyInstance } from 'fastify';
 import { mainTable, toJson } from '../answer/answer.js';
 import { RunlensError } from '../error.js';
 import { CONSOLE } from '../limits.js';
-import { ask } from '../pool/ask.js';
-import type { Pool } from '../pool/pool.js';
 import { toCsv } from '../render/csv.js';
 import { toMarkdown } from '../render/markdown.js';
 import { REPORTS, reportNamed } from '../reports/index.js';
 import { choice, readValues } from '../reports/params.js';
-import type { SqlConsole } from '../sql/console.js';
-import type { Watcher } from '../watch/watcher.js';
+import type { Resident } from '../watch/resident.js';
 import { readAsset } from './assets.js';
 
 type Query = Record<string, string | undefined>;
@@ -19,7 +16,8 @@ type Query = Record<string, string | undefined>;
 const FORMAT = { format: choice('', ['json', 'page', 'csv', 'md', 'arrow']) };
 const KEEP_ALIVE_MS = 25_000;
 
-export function addApi(app: FastifyInstance, pool: Pool, watcher: Watcher, console: SqlConsole): void {
+export function addApi(app: FastifyInstance, resident: Resident): void {
+  const { pool, watcher, console } = resident;
   app.get('/api', async () => ({ reports: REPORTS.map(({ name, summary, params }) => ({ name, summary, params })) }));
 
   app.get<{ Querystring: Query }>('/api/asset', async ({ query }, reply) => {
@@ -53,11 +51,7 @@ export function addApi(app: FastifyInstance, pool: Pool, watcher: Watcher, conso
       }
       const audience = format === 'page' ? 'viewer' : format === 'md' ? 'reader' : 'program';
       const request = format === 'arrow' ? { ...given, limit: 1 } : given;
-      const answer = await ask(pool, report, request, {
-        audience,
-        sync: watcher.catchUp,
-        runSql: console.slice.bind(console),
-      });
+      const answer = await resident.ask(report, request, audience);
 
       if (format === 'arrow')
         return reply

@@ -9,8 +9,7 @@ import { codeOf, type Fault, RunlensError } from '../error.js';
 import { packagePath } from '../package.js';
 import type { Pool } from '../pool/pool.js';
 import { REPORTS } from '../reports/index.js';
-import { SqlConsole } from '../sql/console.js';
-import { Watcher } from '../watch/watcher.js';
+import { Resident } from '../watch/resident.js';
 import { addApi } from './api.js';
 import { isLoopback, refusalOf } from './guard.js';
 
@@ -77,15 +76,13 @@ export async function startServer(pool: Pool, { port, host = '127.0.0.1', warn }
       : reply.code(404).send({ error: 'There is no such route.' }),
   );
 
-  const watcher = new Watcher(pool).on('warning', warn).setMaxListeners(0);
-  const failed = watcher.ready.then(() => new Promise<never>(() => {}));
+  const resident = new Resident(pool, warn);
+  const failed = resident.watcher.ready.then(() => new Promise<never>(() => {}));
   failed.catch(() => {});
-  const console = new SqlConsole(pool.store);
-  addApi(app, pool, watcher, console);
+  addApi(app, resident);
   const close = async (): Promise<void> => {
     await app.close();
-    console.close();
-    await watcher.stop();
+    await resident.close();
   };
   await listen(app, host, port).catch((error) => close().then(() => Promise.reject(error)));
   if (!isLoopback(host))

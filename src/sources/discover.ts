@@ -16,13 +16,29 @@ export interface Discovery {
   problems: Problem[];
   /** Files that lie beside runs. */
   strays: string[];
+  /** When the search began. */
+  at: number;
 }
 
 const SKIPPED = /^(\.|node_modules$|__pycache__$|__MACOSX$|lost\+found$)/;
 
+/** Some file systems keep times to the second, and a file server's clock may differ. */
+const CLOCK_SLACK_MS = 2000;
+const MAX_AGE_MS = 10_000;
+
+/** Whether a search would find the same again, judged by the times of the folders that it listed. */
+export function stillHolds({ at, branches, problems }: Discovery): boolean {
+  if (Date.now() - at > MAX_AGE_MS || !branches.length || problems.length) return false;
+  try {
+    return branches.every((folder) => statSync(folder).ctimeMs < at - CLOCK_SLACK_MS);
+  } catch {
+    return false;
+  }
+}
+
 /** Folders in `known` are taken to be runs unopened, which keeps a pool of thousands to one directory listing. */
 export function discover(locations: string[], known: ReadonlySet<string>): Discovery {
-  const found: Discovery = { runFolders: [], branches: [], problems: [], strays: [] };
+  const found: Discovery = { runFolders: [], branches: [], problems: [], strays: [], at: Date.now() };
   const seen = new Set<string>();
   const linkHomes = new Set<string>();
   const complain = (path: string, error: unknown): number =>

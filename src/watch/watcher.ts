@@ -21,12 +21,10 @@ interface RunState {
 
 const TICK_MS = 500;
 const GATHER_MS = 20;
-/** Without an event, the search for new runs is repeated this often. */
-const SURVEY_AGE_MS = 2000;
 /** A run that just changed is watched for this long whatever its status, since rsync may deliver _DONE first. */
 const WARM_MS = 60_000;
 /** Finished runs are checked in turn, this many episodes to a tick, and more for a report. */
-const SWEEP = { tick: 300, report: 1500 };
+const SWEEP = { tick: 300, report: 600 };
 const MAX_BRANCH_WATCHES = 100;
 /** A report waits this long for a load in progress before it answers in part. */
 const PATIENCE_MS = 2000;
@@ -65,7 +63,7 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
     });
     const waiting = new AbortController();
     const late = sleep(PATIENCE_MS, undefined, waiting).then(async (): Promise<SyncResult> => {
-      const { runs, ledger } = await this.pool.ingest.survey(SURVEY_AGE_MS);
+      const { runs, ledger } = await this.pool.ingest.survey();
       const pending = (options.scope?.(runs) ?? runs).filter(
         (run) => !run.stored || this.pool.ingest.isLoading(run.id),
       );
@@ -118,18 +116,18 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
     const touched = [...this.touched];
     this.touched.clear();
     await this.pool.reloadConfig().catch((error) => this.warnOnce(messageOf(error)));
-    const { discovery } = await this.pool.ingest.survey(SURVEY_AGE_MS);
-    const surveyAgeMs = touched.some((folder) => discovery.branches.includes(folder)) ? 0 : SURVEY_AGE_MS;
+    const { discovery } = await this.pool.ingest.survey();
+    const reshaped = touched.some((folder) => discovery.branches.includes(folder));
     const isTouched = (run: Run): boolean =>
       run.folders.some((root) => touched.some((folder) => folder.startsWith(root)));
     const scope = (runs: Run[]): Run[] => [
       ...new Set([...this.due(runs, SWEEP.tick), ...(touched.length ? runs.filter(isTouched) : [])]),
     ];
-    await this.pool.ingest.sync({ scope, surveyAgeMs });
+    await this.pool.ingest.sync({ scope });
     if (this.pool.store.holder)
       this.warnOnce(`${this.pool.store.holder} has the store open. It will catch up when that lets go.`);
     const quiet = this.pool.store.version === this.seen.version && performance.now() - this.seen.at < WARM_MS;
-    if (!quiet || !surveyAgeMs) await this.takeStock();
+    if (!quiet || reshaped) await this.takeStock();
   }
 
   private isLive(id: string): boolean {
@@ -160,7 +158,7 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
     for (const id of first ? [] : changed) this.warmUntil.set(id, performance.now() + WARM_MS);
     if (changed.length) this.emit('change', changed);
 
-    const { discovery, runs } = await this.pool.ingest.survey(SURVEY_AGE_MS);
+    const { discovery, runs } = await this.pool.ingest.survey();
     const dormant = runs.filter(({ id }) => ['stalled', 'no summary'].includes(this.states.get(id)?.state ?? ''));
     await this.folders.keep(
       new Set([

@@ -1,0 +1,17 @@
+-- Up to three episodes of each outcome but success and unscored, from its newest runs, those with a failed LLM call first.
+-- $run_id: limit to these runs (optional)
+WITH newest AS (
+  SELECT unnest(max(run_id, 3)) AS run_id
+  FROM (SELECT run_id, unnest(map_keys(outcomes)) AS outcome FROM run_summaries WHERE among(run_id, $run_id))
+  GROUP BY outcome
+),
+chosen AS (
+  FROM episode_outcomes
+  WHERE among(run_id, $run_id) AND run_id IN (FROM newest) AND (is_failure(outcome) OR outcome = 'unfinished')
+  QUALIFY row_number() OVER (PARTITION BY outcome ORDER BY silent_calls = 0, run_id DESC, episode_index, attempt) <= 3
+)
+SELECT
+  run_id, episode_index, attempt, outcome, tags, episode_id, task_of(selectors) AS task, instruction,
+  evidence(chosen, error, step_count) AS evidence,
+FROM chosen JOIN episodes USING (run_id, episode_index, attempt)
+ORDER BY outcome, run_id DESC, episode_index, attempt;

@@ -1,0 +1,32 @@
+// A pool held open by a server: watched, with users' SQL confined and recent answers remembered.
+import type { Answer } from '../answer/answer.js';
+import { type AskOptions, ask } from '../pool/ask.js';
+import type { Pool } from '../pool/pool.js';
+import { RecentAnswers } from '../pool/recent.js';
+import type { Report } from '../reports/report.js';
+import { SqlConsole } from '../sql/console.js';
+import { Watcher } from './watcher.js';
+
+export class Resident {
+  readonly watcher: Watcher;
+  readonly console: SqlConsole;
+  private readonly recent = new RecentAnswers();
+
+  constructor(
+    readonly pool: Pool,
+    warn: (message: string) => void,
+  ) {
+    this.watcher = new Watcher(pool).on('warning', warn).setMaxListeners(0);
+    this.console = new SqlConsole(pool.store);
+  }
+
+  ask(report: Report, given: Record<string, unknown>, audience: AskOptions['audience']): Promise<Answer> {
+    const runSql = this.console.slice.bind(this.console);
+    return ask(this.pool, report, given, { audience, runSql, recent: this.recent, sync: this.watcher.catchUp });
+  }
+
+  close(): Promise<void> {
+    this.console.close();
+    return this.watcher.stop();
+  }
+}
