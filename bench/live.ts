@@ -5,7 +5,7 @@ import { startLiveRun, WORKERS, withViewer } from './live-run.js';
 import { CLI, judged, node, printTable, quantile, residentMegabytes, seconds, startUp } from './measure.js';
 import { type BenchPool, poolOf, warm } from './pools.js';
 
-const IDLE_SECONDS = 30;
+const IDLE_SECONDS = 20;
 
 async function lineToPage(pool: BenchPool): Promise<number> {
   return withViewer(pool.where, async (page, origin) => {
@@ -48,7 +48,7 @@ export async function benchLive(): Promise<void> {
     warm(pool);
     node([CLI, 'ingest', ...pool.where]);
     const { child, stop } = await startUp(['watch', ...pool.where]);
-    await sleep(15_000);
+    await sleep(10_000);
     const before = cpuTicks(child.pid);
     await sleep(IDLE_SECONDS * 1000);
     const [percent, megabytes, watches] = [

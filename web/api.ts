@@ -25,8 +25,10 @@ export const token: string = takeToken();
 /** For what the browser fetches by itself, which can carry no header. */
 export const apiUrl = (route: string, params: Changes): string => urlOf(`api/${route}`, { ...params, token });
 
-export async function request(path: string, params: Changes = {}): Promise<Response> {
-  const response = await fetch(path + queryOf(params), { headers: { authorization: `Bearer ${token}` } }).catch(() => {
+/** After news of a change the store has just been synced, and a live run would only be loaded over again. */
+export async function request(path: string, params: Changes = {}, afterNews = false): Promise<Response> {
+  const headers = { authorization: `Bearer ${token}`, ...(afterNews && { 'runlens-sync': 'no' }) };
+  const response = await fetch(path + queryOf(params), { headers }).catch(() => {
     throw new Error('The server does not answer. Is runlens serve still running?');
   });
   if (response.ok) return response;

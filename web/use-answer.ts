@@ -14,12 +14,12 @@ export interface Asked {
 
 /** These read logs or run users' SQL, which is too much to repeat for every change. */
 const NOT_LIVE = ['search', 'sql', 'query', 'disk', 'firing'];
-const REST_MS = 150;
+const REST_MS = 50;
 
 export const rowsOf = (answer: Answer | undefined): Row[] => (answer && tablesOf(answer)[0]?.rows) ?? [];
 
-/** A report's answer, kept up to date as runs change. Without `params` nothing is asked. */
-export function useAnswer(report: string, params: Changes | undefined): Asked {
+/** A report's answer, kept up to date as runs change. Without `params` nothing is asked. `restMs` spaces the updates. */
+export function useAnswer(report: string, params: Changes | undefined, restMs = REST_MS): Asked {
   const key = params && urlOf(report, params);
   const [state, setState] = useState<{ key?: string; answer?: Answer; error?: string }>({});
 
@@ -27,12 +27,12 @@ export function useAnswer(report: string, params: Changes | undefined): Asked {
     if (!params) return;
     let [active, busy, again] = [true, false, false];
     let runId: unknown;
-    async function load(): Promise<void> {
+    async function load(afterNews: boolean): Promise<void> {
       again = busy;
       if (busy || !active) return;
       busy = true;
       try {
-        const answer: Answer = await (await request(`/api/${report}`, { ...params, format: 'page' })).json();
+        const answer: Answer = await (await request(`/api/${report}`, { ...params, format: 'page' }, afterNews)).json();
         runId = answer.data?.run_id;
         if (active) setState({ key, answer });
       } catch (error) {
@@ -43,14 +43,14 @@ export function useAnswer(report: string, params: Changes | undefined): Asked {
             answer: last.key === key ? last.answer : undefined,
           }));
       }
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      await new Promise((resolve) => setTimeout(resolve, restMs));
       busy = false;
-      if (again) load();
+      if (again) load(true);
     }
-    load();
+    load(false);
     const stop = onChange((runs) => {
       const aboutAnotherRun = typeof runId === 'string' && runId === params.run && runs?.includes(runId) === false;
-      if (!NOT_LIVE.includes(report) && !aboutAnotherRun) load();
+      if (!NOT_LIVE.includes(report) && !aboutAnotherRun) load(true);
     });
     return () => {
       active = false;

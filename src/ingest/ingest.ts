@@ -23,7 +23,8 @@ import {
   renameRun,
   setPoolProblems,
 } from './ledger.js';
-import { type Commit, loadRuns, logBytes, type Progress, withLoader } from './load.js';
+import { type Commit, loadRuns, logBytes, type Progress } from './load.js';
+import { Loader } from './loader.js';
 
 export interface Survey {
   ledger: Ledger;
@@ -54,6 +55,7 @@ export class Ingest {
   config: Config = {};
   onProgress: (progress: Progress) => void = () => {};
   private readonly turns = new Turns();
+  private readonly loader = new Loader();
   private readonly claim: Claim;
   private loading = new Set<string>();
   private remembered?: { version: string; ledger: Ledger; stamps?: Map<string, number> };
@@ -110,6 +112,10 @@ export class Ingest {
     return this.turns.take(() => this.amend(ids, (db) => dropRuns(db, ids)));
   }
 
+  close(): Promise<void> {
+    return this.turns.take(async () => this.loader.close());
+  }
+
   private async recall(): Promise<NonNullable<Ingest['remembered']>> {
     if (!this.store.exists) return { version: '', ledger: EMPTY_LEDGER, stamps: new Map() };
     if (this.remembered?.version === this.store.version) return this.remembered;
@@ -163,7 +169,7 @@ export class Ingest {
       });
     }
     if (stale.length) {
-      await loadRuns(this.store, stale, this.commit, (progress) => {
+      await loadRuns(this.store, this.loader, stale, this.commit, (progress) => {
         this.claim.renew();
         this.onProgress(progress);
       });
@@ -172,7 +178,7 @@ export class Ingest {
   }
 
   private amend(ids: string[], change: (db: Database) => Promise<void>): Promise<void> {
-    return withLoader((db) => this.commit(db, ids, () => change(db)));
+    return this.loader.use((db) => this.commit(db, ids, () => change(db)));
   }
 
   private readonly commit: Commit = (db, ids, change) =>

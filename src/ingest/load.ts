@@ -1,8 +1,9 @@
 // Loads stale runs, one batch to a transaction.
-import { Database } from '../store/database.js';
-import { makeScratch, removeScratch } from '../store/scratch.js';
+import { MIB } from '../limits.js';
+import type { Database } from '../store/database.js';
 import type { Store } from '../store/store.js';
 import { batchesOf, type StaleRun } from './batch.js';
+import type { Loader } from './loader.js';
 import { stageLogs } from './stage.js';
 import { writeRuns } from './write.js';
 
@@ -17,26 +18,11 @@ export type Commit = (db: Database, runIds: string[], change: () => Promise<void
 
 export const logBytes = (runs: StaleRun[]): number => runs.reduce((sum, run) => sum + run.logBytes, 0);
 
-/** Runs `job` on a database of its own, whose memory is given back when the job ends. */
-export async function withLoader<T>(job: (db: Database, scratch: string) => Promise<T>): Promise<T> {
-  const scratch = makeScratch();
-  // Each lease ends in a checkpoint anyway, so a commit goes straight there and writes nothing twice.
-  const db = await Database.open({
-    temp_directory: `${scratch}/spill`,
-    memory_limit: '2GiB',
-    checkpoint_threshold: '1B',
-    write_buffer_row_group_count: '1',
-  });
-  try {
-    return await job(db, scratch);
-  } finally {
-    db.close();
-    removeScratch(scratch);
-  }
-}
+const LARGE_BYTES = 32 * MIB;
 
 export async function loadRuns(
   store: Store,
+  loader: Loader,
   stale: StaleRun[],
   commit: Commit,
   onProgress: (progress: Progress) => void,
@@ -48,7 +34,7 @@ export async function loadRuns(
     done += bytes;
     onProgress({ done: Math.min(done, total - 1), total });
   };
-  await withLoader(async (db, scratch) => {
+  await loader.use(async (db, scratch) => {
     for await (const plans of batchesOf(store, stale)) {
       const staged = await stageLogs(
         db,
@@ -62,6 +48,6 @@ export async function loadRuns(
         () => writeRuns(db, plans, staged),
       );
     }
-  });
+  }, total > LARGE_BYTES);
   onProgress({ done: total, total });
 }

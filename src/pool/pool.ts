@@ -80,8 +80,9 @@ export class Pool {
     return ids.sort();
   }
 
-  close(): Promise<void> {
-    return this.store.close();
+  async close(): Promise<void> {
+    await this.ingest.close();
+    await this.store.close();
   }
 
   /** @internal */

@@ -42,7 +42,7 @@ export function addApi(app: FastifyInstance, resident: Resident): void {
   app.route<{ Params: { report: string }; Querystring: Query; Body?: Query }>({
     method: ['GET', 'POST'],
     url: '/api/:report',
-    async handler({ params, query, body }, reply) {
+    async handler({ params, query, body, headers }, reply) {
       const { token: _token, format: wanted, ...given } = { ...query, ...body } as Query;
       const { format = 'json' } = readValues(FORMAT, { format: wanted }, String);
       const report = reportNamed(params.report);
@@ -51,7 +51,7 @@ export function addApi(app: FastifyInstance, resident: Resident): void {
       }
       const audience = format === 'page' ? 'viewer' : format === 'md' ? 'reader' : 'program';
       const request = format === 'arrow' ? { ...given, limit: 1 } : given;
-      const answer = await resident.ask(report, request, audience);
+      const answer = await resident.ask(report, request, audience, headers['runlens-sync'] !== 'no');
 
       if (format === 'arrow')
         return reply

@@ -20,9 +20,19 @@ export class Resident {
     this.console = new SqlConsole(pool.store);
   }
 
-  ask(report: Report, given: Record<string, unknown>, audience: AskOptions['audience']): Promise<Answer> {
+  ask(
+    report: Report,
+    given: Record<string, unknown>,
+    audience: AskOptions['audience'],
+    syncFirst = true,
+  ): Promise<Answer> {
     const runSql = this.console.slice.bind(this.console);
-    return ask(this.pool, report, given, { audience, runSql, recent: this.recent, sync: this.watcher.catchUp });
+    return ask(this.pool, report, given, {
+      audience,
+      runSql,
+      recent: this.recent,
+      sync: syncFirst || !this.watcher.settled ? this.watcher.catchUp : async () => ({ changed: [], pending: [] }),
+    });
   }
 
   close(): Promise<void> {

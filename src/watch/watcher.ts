@@ -72,6 +72,11 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
     return Promise.race([synced, late]).finally(() => waiting.abort());
   };
 
+  /** Whether the first full sync is over. */
+  get settled(): boolean {
+    return this.seen.at > 0;
+  }
+
   async stop(): Promise<void> {
     this.stopped = true;
     this.alarm();
@@ -101,14 +106,14 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
           const timer = setTimeout(resolve, TICK_MS);
           this.alarm = (): void => resolve(clearTimeout(timer));
         });
+        if (this.touched.size) await sleep(GATHER_MS);
       }
-      if (this.touched.size) await sleep(GATHER_MS);
       if (this.stopped) return;
       const began = performance.now();
       await this.tick().catch((error) => this.warnOnce(messageOf(error)));
       // Resting in step with the work leaves the store, and the CPU, to others.
       const took = performance.now() - began;
-      if (took > GATHER_MS) await sleep(Math.min(TICK_MS, took / 3));
+      await sleep(Math.min(TICK_MS, GATHER_MS + took / 8));
     }
   }
 

@@ -16,6 +16,9 @@ import type { PageProps } from './report.js';
 /** Above this, the waterfall goes without replies, and only the chosen firing's payload is loaded. */
 const MAX_DETAILED_FIRINGS = 1500;
 
+/** What reads the log is refreshed less often than the waterfall itself. */
+const PAYLOAD_REST_MS = 3000;
+
 interface Action {
   key: string;
   hint: string;
@@ -99,11 +102,18 @@ export function TracePage({ route: { params }, infoOf }: PageProps): JSX.Element
   const episode = outline.answer?.data ?? {};
   const settled = outline.answer !== undefined && !outline.loading;
   const short = rowsOf(outline.answer).length <= MAX_DETAILED_FIRINGS;
-  const detailed = useAnswer('trace', settled && short ? { ...which, attempt: params.attempt, all: true } : undefined);
-  const rows = rowsOf(detailed.answer && !detailed.loading ? detailed.answer : outline.answer);
+  const detailed = useAnswer(
+    'trace',
+    settled && short ? { ...which, attempt: params.attempt, all: true } : undefined,
+    PAYLOAD_REST_MS,
+  );
+  const details = new Map(rowsOf(detailed.loading ? undefined : detailed.answer).map((row) => [row.seq, row]));
+  const rows = rowsOf(outline.answer).map(
+    (row): Row => ({ ...row, detail: details.get(row.seq)?.detail ?? row.detail ?? null }),
+  );
   const chosen = chosenIn(rows, params);
   const firing = useAnswer('firing', settled && chosen ? { ...which, seq: Number(chosen.seq) } : undefined);
-  const frames = useAnswer('frames', settled && (firing.answer || !chosen) ? which : undefined);
+  const frames = useAnswer('frames', settled && (firing.answer || !chosen) ? which : undefined, PAYLOAD_REST_MS);
   const host = hostFor(infoOf('trace'), params);
   const at = chosen ? rows.indexOf(chosen) : 0;
 
