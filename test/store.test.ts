@@ -8,7 +8,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { SHAPES, writeShape } from '../bench/synthetic/shapes.js';
 import { FORMAT_VERSION } from '../src/store/format.js';
-import { poolWith, put, writeRun } from './support/fixture.js';
+import { episodeFile, poolWith, put, writeRun } from './support/fixture.js';
 import { ROOT, SAMPLE, tempFolder } from './support/folders.js';
 import { contentsOf, freshContents, newStore, open } from './support/pool.js';
 import { json, outsider, runlens, shell, start } from './support/processes.js';
@@ -125,4 +125,14 @@ test('--out never replaces a store', async () => {
   const before = digest(db);
   expect((await runlens(['sql', 'SELECT 1', '--format', 'csv', '--out', db, '--db', db])).code).toBe(2);
   expect(digest(db)).toBe(before);
+});
+
+test('a run too large for one batch loads in several', async () => {
+  const { pool: folder, run } = poolWith([{}, {}, {}]);
+  for (const index of [0, 1, 2]) put(episodeFile(run, index), '{"node_id":"n"}\n'.repeat(450_000));
+  const pool = await open(folder);
+  expect(await pool.sql('SELECT count(*) AS n, max(seq) AS last FROM node_firings')).toEqual([
+    { n: 1_350_000, last: 449_999 },
+  ]);
+  expect([(await pool.json('runs')).runs[0].firings, (await pool.sync()).changed]).toEqual([1_350_000, []]);
 });

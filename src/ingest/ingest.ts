@@ -46,6 +46,16 @@ export interface SyncResult {
   pending: string[];
 }
 
+interface Work {
+  survey: Survey;
+  stale: StaleRun[];
+  /** Runs whose folders have gone since the last sync. */
+  lost: Run[];
+  renamed: Run[];
+  /** The store's list of runs must change. */
+  amend: boolean;
+}
+
 const PATIENCE_MS = 4000;
 /** An impatient sync loads this much itself rather than answer in part. */
 const SMALL_LOAD_BYTES = 48 * MIB;
@@ -56,6 +66,7 @@ export class Ingest {
   onProgress: (progress: Progress) => void = () => {};
   private readonly turns = new Turns();
   private readonly loader = new Loader();
+  private readonly stopping = new AbortController();
   private readonly claim: Claim;
   private loading = new Set<string>();
   private remembered?: { version: string; ledger: Ledger; stamps?: Map<string, number> };
@@ -87,7 +98,7 @@ export class Ingest {
       if (!this.claim.take()) {
         const patient = (): boolean => !options.impatient || performance.now() < deadline;
         let claimed = false;
-        while (!claimed && patient()) claimed = await sleep(25).then(() => this.claim.take());
+        while (!claimed && patient()) claimed = await sleep(25, undefined, this.stopping).then(() => this.claim.take());
         work = await this.findWork(scope);
         if (work && !claimed && work.survey.ledger.info.analysis && logBytes(work.stale) > SMALL_LOAD_BYTES) {
           return { changed: [], pending: work.stale.map((run) => run.id) };
@@ -110,6 +121,11 @@ export class Ingest {
   /** Drops runs from the store for good. */
   drop(ids: string[]): Promise<void> {
     return this.turns.take(() => this.amend(ids, (db) => dropRuns(db, ids)));
+  }
+
+  /** Ends any load at its next chunk, for good. What it committed stays. */
+  interrupt(): void {
+    this.stopping.abort();
   }
 
   close(): Promise<void> {
@@ -170,6 +186,7 @@ export class Ingest {
     }
     if (stale.length) {
       await loadRuns(this.store, this.loader, stale, this.commit, (progress) => {
+        this.stopping.signal.throwIfAborted();
         this.claim.renew();
         this.onProgress(progress);
       });
@@ -187,14 +204,4 @@ export class Ingest {
       if (info.locations !== locations) await setInfo(db, 'locations', locations);
       await withAnalysis(db, info, this.config, ids, change);
     });
-}
-
-interface Work {
-  survey: Survey;
-  stale: StaleRun[];
-  /** Runs whose folders have gone since the last sync. */
-  lost: Run[];
-  renamed: Run[];
-  /** The store's list of runs must change. */
-  amend: boolean;
 }

@@ -10,7 +10,8 @@ import type { Arguments } from '../reports/report.js';
 import { Session } from '../sql/session.js';
 import { removeCopy } from '../store/file.js';
 import { Store } from '../store/store.js';
-import { type AskOptions, ask } from './ask.js';
+import type { AskOptions } from './answer.js';
+import { ask } from './ask.js';
 import { Queries } from './context.js';
 import { absolute, locate } from './locate.js';
 

@@ -1,6 +1,7 @@
 // A pool held open by a server: watched, with users' SQL confined and recent answers remembered.
 import type { Answer } from '../answer/answer.js';
-import { type AskOptions, ask } from '../pool/ask.js';
+import type { AskOptions } from '../pool/answer.js';
+import { ask } from '../pool/ask.js';
 import type { Pool } from '../pool/pool.js';
 import { RecentAnswers } from '../pool/recent.js';
 import type { Report } from '../reports/report.js';

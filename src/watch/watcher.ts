@@ -79,6 +79,7 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
 
   async stop(): Promise<void> {
     this.stopped = true;
+    this.pool.ingest.interrupt();
     this.alarm();
     await this.loop;
     await this.folders.keep(new Set());
@@ -90,7 +91,7 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
   }
 
   private warnOnce(message: string): void {
-    if (!this.warned.has(message)) this.emit('warning', message);
+    if (!this.warned.has(message) && !this.stopped) this.emit('warning', message);
     this.warned.add(message);
   }
 
