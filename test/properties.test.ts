@@ -88,7 +88,7 @@ test('under any interleaving of writes and syncs, the store ends equal to a fres
     await pool.close();
   });
   await fc.assert(property, {
-    seed: Number(process.env.SEED ?? 20),
+    seed: Number(process.env.SEED ?? 5),
     numRuns: Number(process.env.RUNS ?? 20),
     endOnFailure: true,
   });

@@ -1,4 +1,5 @@
 // Works out what must be loaded for a run whose files changed.
+import { existsSync } from 'node:fs';
 import { runList } from '../packs.js';
 import { Secrets } from '../secrets.js';
 import { pathOf } from '../sources/files.js';
@@ -43,6 +44,8 @@ export interface RunPlan {
   vanished: StoredFile[];
   /** The run's own records are damaged or being deleted, so they may add to what the store knows but not take away. */
   keepOld: boolean;
+  /** It was taken for half of a split run, and the other folder has turned out to be a run of its own. */
+  parted: boolean;
 }
 
 export const splitKey = ({ stepCounts, closed }: LogTask): string => JSON.stringify([stepCounts, closed]);
@@ -89,8 +92,10 @@ export function planRun(run: Run, listing: Listing, storedList: StoredFile[]): R
   const present = new Set(files.filter((file) => !file.error).map((file) => file.name));
   const vanished = storedList.filter((file) => !present.has(file.name));
   const onlyShrank = vanished.length > 0 && !files.some((file) => file.kind !== 'sign' && isNew(file));
-  const keepOld = storedList.length > 0 && (!contents.hasSummary || onlyShrank);
-  return { run, listing, contents, problems, secrets, stored, logs, vanished, keepOld };
+  const before = run.stored?.folders ?? [];
+  const parted = before.length > run.folders.length && before.every(existsSync);
+  const keepOld = storedList.length > 0 && !parted && (!contents.hasSummary || onlyShrank);
+  return { run, listing, contents, problems, secrets, stored, logs, vanished, keepOld, parted };
 }
 
 /** Fills the gaps in a damaged run's contents from the store. */

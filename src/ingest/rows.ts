@@ -92,7 +92,7 @@ function changedFiles(plan: RunPlan, staged: StagedLog[], problems: Problem[]): 
   // A deleted log may be the only record of what was spent, so its rows stay as long as its episode does.
   const listed = new Set<number | null>(contents.results.map((result) => result.episode_index)).add(null);
   const gone = plan.vanished
-    .filter((file) => file.kind === 'log' && (plan.keepOld || listed.has(file.episode_index)))
+    .filter((file) => file.kind === 'log' && !plan.parted && (plan.keepOld || listed.has(file.episode_index)))
     .map((file): StoredFile => {
       const stamp = plan.listing.files.find(({ name, error }) => error && name === file.name)?.stamp ?? 0;
       return { ...file, stamp, state: 'gone' };
