@@ -13,7 +13,7 @@ export interface StaleRun extends Run {
 }
 
 /** Memory follows the lines and files of a batch. Its bytes bound what a crash loses, and how long reports lag. */
-const BATCH = { lines: 800_000, files: 9000, bytes: 1280 * MIB };
+const BATCH = { lines: 800_000, files: 6000, bytes: 1280 * MIB };
 /** A translated line is kept whole, so its log weighs as if its lines were this short. */
 const TRANSLATED_LINE_BYTES = 80;
 

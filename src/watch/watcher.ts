@@ -24,7 +24,7 @@ const GATHER_MS = 20;
 /** A run that just changed is watched for this long whatever its status, since rsync may deliver _DONE first. */
 const WARM_MS = 60_000;
 /** Finished runs are checked in turn, this many episodes to a tick, and more for a report. */
-const SWEEP = { tick: 300, report: 600 };
+const SWEEP = { tick: 150, report: 600 };
 const MAX_BRANCH_WATCHES = 100;
 /** A report waits this long for a load in progress before it answers in part. */
 const PATIENCE_MS = 2000;
