@@ -18,7 +18,7 @@ export type Commit = (db: Database, runIds: string[], change: () => Promise<void
 
 export const logBytes = (runs: StaleRun[]): number => runs.reduce((sum, run) => sum + run.logBytes, 0);
 
-const LARGE_BYTES = 32 * MIB;
+const LARGE = { bytes: 32 * MIB, logs: 1000 };
 
 export async function loadRuns(
   store: Store,
@@ -34,20 +34,19 @@ export async function loadRuns(
     done += bytes;
     onProgress({ done: Math.min(done, total - 1), total });
   };
-  await loader.use(async (db, scratch) => {
-    for await (const plans of batchesOf(store, stale)) {
-      const staged = await stageLogs(
-        db,
-        plans.flatMap((plan) => plan.logs),
-        scratch,
-        onRead,
-      );
+  for await (const plans of batchesOf(store, stale)) {
+    const logs = plans.flatMap((plan) => plan.logs);
+    const large = logs.length > LARGE.logs || logs.reduce((sum, log) => sum + log.file.size, 0) > LARGE.bytes;
+    await loader.use(async (db, scratch) => {
+      // New runs leave no deleted rows behind, and compacting what they add would hold it all in memory again.
+      if (large && plans.every(({ run }) => !run.stored)) await db.run('SET max_vacuum_tasks = 0');
+      const staged = await stageLogs(db, logs, scratch, onRead);
       await commit(
         db,
         plans.map(({ run }) => run.id),
         () => writeRuns(db, plans, staged),
       );
-    }
-  }, total > LARGE_BYTES);
+    }, large);
+  }
   onProgress({ done: total, total });
 }
