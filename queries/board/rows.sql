@@ -2,7 +2,7 @@
 -- $by: the columns or settings to group by, separated by commas
 -- $run_id: limit to these runs (optional)
 WITH grouped AS MATERIALIZED (FROM run_groups($run_id, $by)),
-played AS MATERIALIZED (FROM passes($run_id) JOIN grouped USING (run_id)),
+played AS MATERIALIZED (FROM unnumbered_passes($run_id) JOIN grouped USING (run_id)),
 sampled AS (
   SELECT
     key, sample, avg(success) AS share, count(DISTINCT run_id) AS run_count, bool_or(conflict IS NOT NULL) AS conflicts,

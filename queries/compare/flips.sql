@@ -13,7 +13,7 @@ repeats AS (
 ),
 repeated AS (
   SELECT side, sample, min(success) < max(success) AS flipped, list(DISTINCT run_id) AS runs
-  FROM repeats JOIN passes($run_id) USING (run_id)
+  FROM repeats JOIN unnumbered_passes($run_id) USING (run_id)
   WHERE success IS NOT NULL AND NOT cut_off
   GROUP BY side, variant, sample
   HAVING count(*) > 1 AND bool_or(run_id IN (SELECT run_id FROM members))

@@ -10,7 +10,7 @@ means AS (
   SELECT
     name, avg(success) FILTER (side = 'a' AND NOT cut_off) AS a, avg(success) FILTER (side = 'b' AND NOT cut_off) AS b,
     min(side) <> max(side) AND bool_or(cut_off) AS touched,
-  FROM members JOIN passes($run_id) USING (run_id) GROUP BY name, sample
+  FROM members JOIN unnumbered_passes($run_id) USING (run_id) GROUP BY name, sample
 ),
 ranked AS (
   SELECT *, p_value * (count(*) OVER () + 1 - row_number() OVER (ORDER BY p_value)) AS scaled FROM paired_rates('means')

@@ -2,7 +2,7 @@
 -- $run_id: limit to these runs (optional)
 WITH newest AS (
   SELECT unnest(max(run_id, 3)) AS run_id
-  FROM (SELECT run_id, unnest(map_keys(outcomes)) AS outcome FROM run_summaries WHERE among(run_id, $run_id))
+  FROM (SELECT run_id, unnest(map_keys(outcomes)) AS outcome FROM run_cache WHERE among(run_id, $run_id))
   GROUP BY outcome
 ),
 chosen AS (

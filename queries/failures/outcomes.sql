@@ -65,15 +65,14 @@ facts AS (
     CASE
       WHEN status = 'error' AND raised_in = 'llm' THEN last_raised
       WHEN (agent_failed OR status = 'error') AND NOT said_stop AND length(last_words) < 500 AND provider_fault(last_words) IS NOT NULL THEN last_words
-      WHEN status = 'error' AND raised_in IS DISTINCT FROM 'env' AND NOT regexp_matches(gist(error), '(?i)docker|sandbox|container|disk quota') THEN gist(error)
+      WHEN status = 'error' AND raised_in IS DISTINCT FROM 'env' AND NOT regexp_matches(error_gist, '(?i)docker|sandbox|container|disk quota') THEN error_gist
     END AS model_message,
-  FROM episodes
+  FROM (SELECT *, gist(error) AS error_gist FROM episodes WHERE among(run_id, $run_id))
   JOIN settings USING (run_id)
   LEFT JOIN fired USING (run_id, episode_index, attempt)
   LEFT JOIN raised USING (run_id, episode_index, attempt)
   LEFT JOIN last_said USING (run_id, episode_index, attempt)
   LEFT JOIN spent USING (run_id, episode_index, attempt)
-  WHERE among(run_id, $run_id)
 ),
 ended AS (
   SELECT
@@ -81,7 +80,7 @@ ended AS (
     CASE
       WHEN unfinished THEN CASE WHEN run_cancelled THEN 'cancelled' END
       WHEN recorded_end <> 'crash' THEN recorded_end
-      WHEN model_message IS NOT NULL AND provider_fault(model_message) IS NOT NULL THEN provider_fault(model_message)
+      WHEN model_fault IS NOT NULL THEN model_fault
       WHEN recorded_end = 'crash' OR status = 'error' THEN 'crash'
       WHEN said_stop THEN 'agent'
       WHEN env_ending = 'env' AND out_of_steps AND passed IS NOT true THEN 'step-limit'
@@ -92,7 +91,7 @@ ended AS (
       WHEN NOT said_stop AND turns > budget_of(budgets, 'turn-limit').value THEN 'turn-limit'
       WHEN NOT said_stop AND logged_usd >= budget_of(budgets, 'cost-limit').value THEN 'cost-limit'
     END AS ending
-  FROM facts
+  FROM (SELECT *, provider_fault(model_message) AS model_fault FROM facts)
 ),
 judged AS (
   SELECT
@@ -117,6 +116,34 @@ judged AS (
     if(usage_in_results, unpriced_calls IS NULL AND (status = 'error' OR status = 'completed' AND called_model) AND (outcome = 'step0' AND turns = 0) IS NOT true,
       status = 'completed' AND firing_count IS NULL AND NOT one_log_for_all) AS usage_lost,
   FROM ended
+),
+-- DuckDB plans a column again wherever its own SELECT uses it, so these two are worked out a step ahead.
+explained AS (
+  SELECT
+    *,
+    CASE
+      WHEN ending IN ('agent', 'env') OR ending IS NULL THEN NULL
+      WHEN ending IN ('provider', 'token-limit') AND model_fault IS NOT NULL THEN gist(model_message)
+      -- A loop that never stopped ran for as long as it was allowed, whatever budget the run names.
+      WHEN ending = 'step-limit' AND NOT loop_stopped THEN coalesce(budget.setting, 'step_budget') || ' ' || step_count
+      WHEN budget IS NOT NULL THEN budget.setting || ' ' || rtrim(rtrim(format('{:f}', budget.value), '0'), '.')
+      ELSE gist(CASE
+        WHEN ending = 'crash' AND raised_in = 'llm' AND NOT contains(error, left(last_raised, 40)) THEN last_raised
+        WHEN contains(error, end_reason) AND contains(end_reason, ' ') THEN end_reason
+        ELSE coalesce(error, end_reason)
+      END)
+    END AS end_detail,
+    CASE
+      WHEN NOT is_failure(outcome) THEN NULL
+      WHEN outcome = 'step0' THEN 'step0'
+      WHEN outcome = 'error' THEN if(ending IN ('agent', 'env'), 'crash', ending)
+      WHEN no_profile THEN 'no-profile'
+      WHEN silent_count > 0 THEN 'llm-silent'
+      WHEN ending NOT IN ('agent', 'env') THEN ending
+      WHEN ending = 'agent' AND final > radius THEN 'wrong-stop'
+      ELSE 'wrong-result'
+    END AS cause,
+  FROM judged
 )
 SELECT
   run_id, -- The run.
@@ -139,36 +166,18 @@ SELECT
   coalesce(usage_lost, false) AS unlogged, -- It ran, but the record of its usage is not there.
   coalesce(outcome = 'unfinished' OR timed_out OR lost_parent OR called_remote OR unlogged, false) AS lower_bound, -- Some calls may not be in the log.
   ending AS ended_by, -- agent, env, a limit such as turn-limit, provider, crash or cancelled. NULL where the files do not tell.
-  CASE
-    WHEN ending IN ('agent', 'env') OR ending IS NULL THEN NULL
-    WHEN ending IN ('provider', 'token-limit') AND provider_fault(model_message) IS NOT NULL THEN gist(model_message)
-    -- A loop that never stopped ran for as long as it was allowed, whatever budget the run names.
-    WHEN ending = 'step-limit' AND NOT loop_stopped THEN coalesce(budget.setting, 'step_budget') || ' ' || step_count
-    WHEN budget IS NOT NULL THEN budget.setting || ' ' || rtrim(rtrim(format('{:f}', budget.value), '0'), '.')
-    WHEN ending = 'crash' AND raised_in = 'llm' AND NOT contains(error, left(last_raised, 40)) THEN gist(last_raised)
-    WHEN contains(error, end_reason) AND contains(end_reason, ' ') THEN gist(end_reason)
-    ELSE gist(coalesce(error, end_reason))
-  END AS end_detail, -- The setting of the limit, as in max_turns 80, or the reason that the provider or the log gave.
+  end_detail, -- The setting of the limit, as in max_turns 80, or the reason that the provider or the log gave.
   coalesce(outcome = 'error' AND ending IN ('provider', 'cancelled'), false) AS cut_off, -- It failed for a cause that says nothing about the agent.
   coalesce(named_score, metrics[score_name]) AS score, -- The score that it is judged by, for a task that has one.
   chose_stop, -- Whether the agent chose to stop. NULL where the files do not tell.
   near_miss * radius AS near_radius, -- A failure that ends within this distance is a near miss.
-  CASE
-    WHEN NOT is_failure(outcome) THEN NULL
-    WHEN outcome = 'step0' THEN 'step0'
-    WHEN outcome = 'error' THEN if(ending IN ('agent', 'env'), 'crash', ending)
-    WHEN no_profile THEN 'no-profile'
-    WHEN silent_count > 0 THEN 'llm-silent'
-    WHEN ending NOT IN ('agent', 'env') THEN ending
-    WHEN ending = 'agent' AND final > radius THEN 'wrong-stop'
-    ELSE 'wrong-result'
-  END AS cause, -- For a failure, its likeliest cause: ended_by, or step0, no-profile, llm-silent, wrong-stop or wrong-result.
+  cause, -- For a failure, its likeliest cause: ended_by, or step0, no-profile, llm-silent, wrong-stop or wrong-result.
   CASE
     WHEN cause = 'llm-silent' THEN gist(llm_error)
-    WHEN cause IN ('step0', 'crash') THEN coalesce(end_detail, gist(error))
-    WHEN cause IN ('wrong-stop', 'wrong-result') THEN CASE WHEN explanation IS NOT NULL THEN gist(explanation) END
+    WHEN cause IN ('step0', 'crash') THEN coalesce(end_detail, error_gist)
+    WHEN cause IN ('wrong-stop', 'wrong-result') THEN gist(explanation)
     WHEN cause IS NOT NULL THEN end_detail
   END AS cause_detail, -- The setting, error or grader's reason behind that cause.
-  CASE WHEN cause IS NOT NULL AND explanation IS NOT NULL THEN gist(explanation) END AS grader_reason, -- For a failure, the start of the grader's explanation.
-FROM judged
+  CASE WHEN cause IS NOT NULL THEN gist(explanation) END AS grader_reason, -- For a failure, the start of the grader's explanation.
+FROM explained
 ORDER BY run_id, episode_index, attempt;

@@ -3,7 +3,7 @@
 -- $run_id: limit to these runs (optional)
 WITH played AS MATERIALIZED (
   SELECT *, group_name(key) AS name, CASE WHEN NOT cut_off THEN success END AS counted
-  FROM passes($run_id) JOIN run_groups($run_id, coalesce($by, 'run')) USING (run_id)
+  FROM unnumbered_passes($run_id) JOIN run_groups($run_id, coalesce($by, 'run')) USING (run_id)
 ),
 -- Runs that were set up differently may differ for a reason, so only repeats make a sample flaky.
 flips AS (

@@ -25,7 +25,7 @@ nested AS (
   -- Children are logged before their parent, which has no line at all if one of them raised.
   SELECT
     *,
-    min(seq) FILTER (parent_node_id IS NULL) OVER (PARTITION BY step, root ORDER BY seq DESC) AS root_seq,
+    last_value(if(parent_node_id IS NULL, seq, NULL) IGNORE NULLS) OVER (PARTITION BY step, root ORDER BY seq DESC ROWS UNBOUNDED PRECEDING) AS root_seq,
     if(root_seq IS NULL OR parent_node_id IS NULL, [], regexp_extract_all(node_id, '::dyn(\d+)', 1)::INTEGER[]) AS branch,
     -- A span outlasts a step, so the bars of a tree share one scale.
     CASE WHEN count(path) OVER () = 0 THEN step END AS scale,

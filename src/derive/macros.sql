@@ -98,22 +98,29 @@ CREATE OR REPLACE MACRO at_steps(steps) AS [
 
 -- turns_on_the_spot(): each stretch of turns between two forward moves, with its reversals of direction, the turns that it swept, and its seqs and steps.
 CREATE OR REPLACE MACRO turns_on_the_spot() AS TABLE
-WITH made AS (
-  SELECT run_id, episode_index, attempt, seq, step, unnest(letters) AS move, generate_subscripts(letters, 1) AS part
-  FROM (SELECT *, string_split(moves, '') AS letters FROM tool_calls WHERE moves <> '')
+-- A call's moves are cut at each forward one. The pieces that have as many forward moves before them make one stretch.
+WITH calls AS (
+  SELECT *, sum(len(pieces) - 1) OVER (PARTITION BY run_id, episode_index, attempt ORDER BY seq ROWS UNBOUNDED PRECEDING) - len(pieces) AS walked
+  FROM (SELECT run_id, episode_index, attempt, seq, step, string_split(moves, 'F') AS pieces FROM tool_calls WHERE moves <> '')
 ),
-parted AS (
-  SELECT *, count(CASE WHEN move = 'F' THEN 1 END) OVER (PARTITION BY run_id, episode_index, attempt ORDER BY seq, part) AS stretch FROM made
+stretches AS (
+  SELECT run_id, episode_index, attempt, list(seq) AS seqs, list(step) AS steps, list(piece) AS pieces
+  FROM (SELECT * EXCLUDE (pieces), unnest(pieces) AS piece, walked + generate_subscripts(pieces, 1) AS stretch FROM calls)
+  WHERE contains(piece, 'L') OR contains(piece, 'R') GROUP BY run_id, episode_index, attempt, stretch
 ),
 turned AS (
-  SELECT *, sum(if(move = 'L', 1, -1)) OVER so_far AS heading, move <> lag(move) OVER so_far AS reversed
-  FROM parted WHERE move IN ('L', 'R')
-  WINDOW so_far AS (PARTITION BY run_id, episode_index, attempt, stretch ORDER BY seq, part)
+  SELECT *, translate(if(len(pieces) = 1, pieces[1], list_aggr(list_select(pieces, list_grade_up(seqs)), 'string_agg', '')), 'S?', '') AS turns
+  FROM stretches
 )
 SELECT
-  run_id, episode_index, attempt, count(*) FILTER (reversed) AS reversals,
-  greatest(max(heading), 0) - least(min(heading), 0) AS swept, list(seq) AS seqs, list(step) AS steps,
-FROM turned GROUP BY run_id, episode_index, attempt, stretch;
+  run_id, episode_index, attempt, len(string_split(turns, 'LR')) + len(string_split(turns, 'RL')) - 2 AS reversals,
+  -- The list holds the heading, and the least and the most that it has been.
+  if(reversals = 0, length(turns), [it[3] - it[2] FOR it IN [list_reduce(
+    [[if(turn = 'L', 1, -1)] FOR turn IN string_split(turns, '')],
+    lambda so_far, turn: [so_far[1] + turn[1], least(so_far[2], so_far[1] + turn[1]), greatest(so_far[3], so_far[1] + turn[1])], [0, 0, 0]
+  )]][1]) AS swept,
+  seqs, steps,
+FROM turned;
 
 -- evidence(outcome_row, error, step_count): what a row of episode_outcomes shows, in a phrase. A fault comes first.
 CREATE OR REPLACE MACRO evidence(o, error, steps) AS concat_ws('; ',

@@ -1,7 +1,7 @@
 -- Pairing the samples of sets of runs.
 
--- passes(run_ids): finished attempts, each with the sample that it is a pass at. Repeats in one run and in several are numbered alike.
-CREATE OR REPLACE MACRO passes(ids) AS TABLE
+-- The rows of passes() without their numbers, which take as long to work out as all the rest.
+CREATE OR REPLACE MACRO unnumbered_passes(ids) AS TABLE
 WITH played AS (
   SELECT
     run_id, episode_index, attempt, sample_key, env, named_episodes,
@@ -25,38 +25,41 @@ slotted AS (
   SELECT *, if(named_episodes, sample_key, substr(sample_key, length(concat(dataset, split)) + 3)) AS slot FROM played
 ),
 -- A run that names no split or dataset takes the one that the others name at that slot, if they agree.
+slots AS (
+  SELECT slot, CASE WHEN min(dataset) = max(dataset) THEN min(dataset) END AS usual_dataset, CASE WHEN min(split) = max(split) THEN min(split) END AS usual_split
+  FROM slotted GROUP BY slot
+),
 completed AS (
   SELECT
-    *,
-    if(named_episodes, sample_key, concat(
-      coalesce(dataset, CASE WHEN min(dataset) OVER slot = max(dataset) OVER slot THEN min(dataset) OVER slot END), '/',
-      coalesce(split, CASE WHEN min(split) OVER slot = max(split) OVER slot THEN min(split) OVER slot END), '/', slot
-    )) AS full_key,
-    env IS NULL OR env IN (SELECT env FROM played WHERE episode_id IS NOT NULL AND env IS NOT NULL) AS env_has_ids,
-  FROM slotted WINDOW slot AS (PARTITION BY slot)
+    slotted.*,
+    if(named_episodes, sample_key, concat(coalesce(dataset, usual_dataset), '/', coalesce(split, usual_split), '/', slot)) AS full_key,
+  FROM slotted LEFT JOIN slots USING (slot)
 ),
 -- One key stands for several samples when their ids differ, or when their envs do and no ids show them to be the same.
-checked AS (
-  SELECT
-    * EXCLUDE (env_has_ids),
-    CASE
-      WHEN named_episodes THEN NULL
-      WHEN min(episode_id) OVER same <> max(episode_id) OVER same THEN 'episode id'
-      WHEN min(env) OVER same <> max(env) OVER same AND NOT bool_and(env_has_ids) OVER same THEN 'env'
-    END AS conflict,
-    concat(full_key, CASE conflict WHEN 'episode id' THEN ' #' || episode_id WHEN 'env' THEN ' @' || env END) AS sample,
-  FROM completed WINDOW same AS (PARTITION BY full_key)
+conflicts AS (
+  SELECT full_key, CASE
+    WHEN min(episode_id) <> max(episode_id) THEN 'episode id'
+    WHEN min(env) <> max(env) AND NOT bool_and(env IS NULL OR env IN (SELECT env FROM completed WHERE episode_id IS NOT NULL AND env IS NOT NULL)) THEN 'env'
+  END AS differs
+  FROM completed GROUP BY full_key
 )
+SELECT
+  completed.*,
+  if(named_episodes, NULL, differs) AS conflict,
+  concat(full_key, CASE conflict WHEN 'episode id' THEN ' #' || episode_id WHEN 'env' THEN ' @' || env END) AS sample,
+FROM completed LEFT JOIN conflicts USING (full_key);
+
+-- passes(run_ids): finished attempts, each with the sample that it is a pass at. Repeats in one run and in several are numbered alike.
+CREATE OR REPLACE MACRO passes(ids) AS TABLE
 SELECT
   *,
   row_number() OVER (PARTITION BY sample, run_id ORDER BY attempt) - 1 AS try,
   row_number() OVER (PARTITION BY sample ORDER BY run_id, attempt) AS pass,
-FROM checked;
+FROM unnumbered_passes(ids);
 
 -- sided_passes(a, b): the passes of the runs a and of the runs b, with 'a' or 'b' as their side.
 CREATE OR REPLACE MACRO sided_passes(a_ids, b_ids) AS TABLE
-SELECT * EXCLUDE (try, pass)
-FROM passes(run_list(a_ids) || run_list(b_ids))
+FROM unnumbered_passes(run_list(a_ids) || run_list(b_ids))
 JOIN (SELECT 'a' AS side, unnest(run_list(a_ids)) AS run_id UNION SELECT 'b', unnest(run_list(b_ids))) USING (run_id);
 
 -- pairs(a, b): each sample with its mean success in the runs a and in the runs b, and a pass of each that shows how they differ. One of the two may be NULL.

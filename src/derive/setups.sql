@@ -1,7 +1,8 @@
 -- How runs were set up, so that they can be grouped, and told apart from their repeats.
 
 -- setting_among(name, names): whether a setting is one of some names, or is nested in one of them.
-CREATE OR REPLACE MACRO setting_among(name, names) AS coalesce(list_bool_or([starts_with(name || '.', it || '.') FOR it IN names]), false);
+CREATE OR REPLACE MACRO setting_among(name, names) AS
+  coalesce(if(contains(name, '.'), list_bool_or([starts_with(name || '.', it || '.') FOR it IN names]), list_contains(names, name)), false);
 
 -- run_facts(run_ids): how each run was set up, as rows of kind, name and value. The kinds are model, node, config, wire, setting, limit, prompt and tool.
 CREATE OR REPLACE MACRO run_facts(ids) AS TABLE
