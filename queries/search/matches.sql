@@ -6,13 +6,17 @@
 -- $node: limit to one node and its children (optional)
 -- $outcome: limit to these outcomes (optional)
 -- $each: true gives a row for every firing that holds the text (optional)
-WITH likely AS (
+WITH sifted AS NOT MATERIALIZED (
+  FROM lines_of_runs($run_id, coalesce($paths, log_patterns($run_id)))
+  WHERE $regex::BOOLEAN IS true OR regexp_matches(raw, line_pattern($text::VARCHAR))
+),
+likely AS (
   SELECT
     run_id, episode_index, attempt, seq, step, node_id, error, shapes, raw, tool,
     json_extract(line, ['outputs', 'inner_log', 'inputs', 'messages'])::VARCHAR[] AS ports,
-  FROM firing_lines($run_id, coalesce($paths, log_patterns($run_id)))
+  FROM firings_with($run_id, 'sifted')
   WHERE ($node IS NULL OR $node::VARCHAR IN (node_id, split_part(node_id, '::', 1))) AND CASE
-    WHEN $regex::BOOLEAN IS NOT true THEN regexp_matches(raw, line_pattern($text::VARCHAR))
+    WHEN $regex::BOOLEAN IS NOT true THEN true
     -- An anchor refers to the ends of a value, which a whole line does not show.
     WHEN regexp_matches($text::VARCHAR, '(^|[^\[])\^|\$|\\[Az]') THEN true
     ELSE regexp_matches(unescaped(line), text_pattern($text::VARCHAR, $regex::BOOLEAN))

@@ -51,16 +51,17 @@ FROM (SELECT *, <<LINE_OF_SOURCE>> AS shaped FROM (
     AND t.episode_index IS NOT DISTINCT FROM f.episode_index AND t.attempt IS NOT DISTINCT FROM f.attempt
 ));
 
+-- The lines of these runs in the given log files, as firings_with() takes them.
+CREATE OR REPLACE MACRO lines_of_runs(run, paths) AS TABLE
+SELECT r.run_id, r.episode_index, r.attempt, l.seq, coalesce(k.line, l.line) AS raw
+FROM log_lines(paths) l
+JOIN (FROM run_files WHERE among(run_id, run) AND kind = 'log' AND state = 'loaded') r ON file_path(r.folder, r.name) = l.path
+LEFT JOIN (FROM kept_lines WHERE among(run_id, run)) k
+  ON k.run_id = r.run_id AND k.episode_index IS NOT DISTINCT FROM r.episode_index AND k.seq = l.seq;
+
 -- firing_lines(run_id, paths): each firing of these runs in the given log files, with its line.
 CREATE OR REPLACE MACRO firing_lines(run, paths) AS TABLE
-WITH read_lines AS NOT MATERIALIZED (
-  SELECT r.run_id, r.episode_index, r.attempt, l.seq, coalesce(k.line, l.line) AS raw
-  FROM log_lines(paths) l
-  JOIN (FROM run_files WHERE among(run_id, run) AND kind = 'log' AND state = 'loaded') r ON file_path(r.folder, r.name) = l.path
-  LEFT JOIN (FROM kept_lines WHERE among(run_id, run)) k
-    ON k.run_id = r.run_id AND k.episode_index IS NOT DISTINCT FROM r.episode_index AND k.seq = l.seq
-)
-FROM firings_with(run, 'read_lines');
+WITH read_lines AS NOT MATERIALIZED (FROM lines_of_runs(run, paths)) FROM firings_with(run, 'read_lines');
 
 -- Every firing of these runs that still has text. That of a deleted log is there only if the store kept it.
 CREATE OR REPLACE MACRO all_firing_lines(run) AS TABLE

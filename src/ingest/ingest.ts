@@ -65,6 +65,8 @@ export class Ingest {
   private readonly claim: Claim;
   private loading = new Set<string>();
   private remembered?: { version: string; ledger: Ledger };
+  /** Those who ask for the ledger at once share one reading of it. */
+  private readonly recalling = new Mutex();
   private surveyed?: PoolSurvey;
 
   constructor(
@@ -119,15 +121,17 @@ export class Ingest {
     });
   }
 
-  private async ledger(): Promise<Ledger> {
-    if (!this.store.exists) return EMPTY_LEDGER;
-    if (this.remembered?.version !== this.store.version) {
-      this.remembered = await this.store.read(async (db, info) => ({
-        ledger: await readLedger(db, info),
-        version: this.store.version,
-      }));
-    }
-    return this.remembered.ledger;
+  private ledger(): Promise<Ledger> {
+    return this.recalling.runExclusive(async () => {
+      if (!this.store.exists) return EMPTY_LEDGER;
+      if (this.remembered?.version !== this.store.version) {
+        this.remembered = await this.store.read(async (db, info) => ({
+          ledger: await readLedger(db, info),
+          version: this.store.version,
+        }));
+      }
+      return this.remembered.ledger;
+    });
   }
 
   /** Adds the runs that it changes to `changed`, and gives those that it leaves to another process. */

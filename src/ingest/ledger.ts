@@ -24,13 +24,12 @@ export const EMPTY_LEDGER: Ledger = { info: {}, runs: [], problemPaths: [] };
 
 export async function readLedger(db: Database, info: StoreInfo): Promise<Ledger> {
   // One JSON text leaves DuckDB faster than thousands of rows do.
-  const [row] = await db.rows<{ ledger: string }>(`SELECT to_json({
-    runs: (SELECT coalesce(list(run), []) FROM (
+  const [row] = await db.rows<{ runs: string | null; problemPaths: string[] | null }>(`
+    SELECT string_agg(to_json(run)) AS runs, (SELECT list(path ORDER BY path) FROM ingest_problems WHERE run_id IS NULL) AS problemPaths
+    FROM (
       SELECT run_origins.*, uid, layout, folders, status, started_at, started_utc, named_episodes, missing FROM runs JOIN run_origins USING (run_id)
-    ) run),
-    problemPaths: (SELECT coalesce(list(path ORDER BY path), []) FROM ingest_problems WHERE run_id IS NULL)
-  })::VARCHAR AS ledger`);
-  return { info, ...JSON.parse(row?.ledger ?? '{}') };
+    ) run`);
+  return { info, runs: JSON.parse(`[${row?.runs ?? ''}]`), problemPaths: row?.problemPaths ?? [] };
 }
 
 export async function readResults(db: Database, run_id: string): Promise<Results> {

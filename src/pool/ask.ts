@@ -9,10 +9,9 @@ import type { Run } from '../model/pool.js';
 import { readValues } from '../reports/params.js';
 import type { Report } from '../reports/report.js';
 import { type Groups, namesLatest, resolveRuns } from '../reports/resolve.js';
+import type { WithDatabase } from '../store/lanes.js';
 import { type Asker, buildAnswer, type Values } from './build-answer.js';
-import { withLanes } from './lanes.js';
 import { WAY_OUT } from './locate.js';
-import type { WithDatabase } from './pack-runner.js';
 import type { PoolParts } from './parts.js';
 
 const CONFIG_RETRIES = 5;
@@ -110,11 +109,11 @@ export async function ask(pool: PoolParts, report: Report, given: Values, asker:
       buildAnswer(pool, report, values, asker, { withDatabase, ids, pending, survey, labels });
     if (report.readsFiles) return build((use) => pool.store.read(use));
     const buildOnOneLease = (): Promise<Answer | undefined> =>
-      pool.store.read(async (db, info) => {
+      pool.store.readMany(async (withDatabase, info) => {
         // A process with another config file may have rebuilt the analysis, or copied other labels, since the sync.
         const outdated =
           (info.analysis !== analysisKey(pool.ingest.config) && !pending.length) || isOfAnotherFile(info, labels);
-        return outdated && attempt < CONFIG_RETRIES ? undefined : withLanes(db, build);
+        return outdated && attempt < CONFIG_RETRIES ? undefined : build(withDatabase);
       });
     const question = [report.name, values, asker.audience, pending, analysisKey(pool.ingest.config), labels];
     const built = await (asker.recent?.get(pool.store.version, question, buildOnOneLease) ?? buildOnOneLease());

@@ -7,6 +7,7 @@ import { bodyOf, builtInQuery } from '../derive/packs.js';
 import type { Bindings } from '../model/query.js';
 import type { Arguments, Context, Page } from '../reports/report.js';
 import type { Database } from '../store/database.js';
+import type { WithDatabase } from '../store/lanes.js';
 import type { UserSlice } from '../user-sql/session.js';
 import { addEpisodeIds } from './episode-ids.js';
 
@@ -17,8 +18,6 @@ export interface Paging {
 }
 
 const COUNTED_AHEAD = 3000;
-
-export type WithDatabase = <T>(use: (db: Database) => Promise<T>) => Promise<T>;
 
 export type RunSql = (sql: string, bindings: Bindings, offset: number, limit: number) => Promise<UserSlice>;
 

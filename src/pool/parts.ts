@@ -1,5 +1,5 @@
 // What answering a question needs of a pool.
-import { addUnpacker } from '../derive/text.js';
+import { addUnpacker, useUnpacker } from '../derive/text.js';
 import type { Ingest } from '../ingest/ingest.js';
 import type { Labels } from '../labels/labels.js';
 import type { Catalogue } from '../model/query.js';
@@ -19,4 +19,8 @@ export interface PoolParts {
 }
 
 export const storeAt = (path: string): Store =>
-  new Store(path, { prepare: addUnpacker, migrationSteps: SOURCES.flatMap((source) => source.fromFormat1 ?? []) });
+  new Store(path, {
+    prepare: addUnpacker,
+    prepareLane: useUnpacker,
+    migrationSteps: SOURCES.flatMap((source) => source.fromFormat1 ?? []),
+  });

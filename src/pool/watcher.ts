@@ -116,7 +116,7 @@ export class Watcher extends EventEmitter<{ change: [runIds: string[]]; warning:
       await this.tick().catch((error) => this.warnOnce(messageOf(error)));
       // Resting in step with the work leaves the store, and the CPU, to others.
       const took = performance.now() - began;
-      await sleep(Math.min(TICK_MS, GATHER_MS + took / 8));
+      await sleep(Math.min(TICK_MS, Math.max(GATHER_MS, took / 16)));
     }
   }
 

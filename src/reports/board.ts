@@ -51,11 +51,14 @@ export const board = defineReport({
       baseline === PREVIOUS ? ordered[at - 1] : row === base ? undefined : base,
     );
     const contrasts = ordered.map((row, at) => against[at] && { a: against[at].runs, b: row.runs });
-    const differences = baseline ? await differencesOf(context, contrasts) : [];
-    const mixtures = await mixturesOf(
-      context,
-      ordered.map((row) => row.runs),
-    );
+    const [differences, mixtures, faults] = await Promise.all([
+      baseline ? differencesOf(context, contrasts) : [],
+      mixturesOf(
+        context,
+        ordered.map((row) => row.runs),
+      ),
+      faultsOf(context, run_id),
+    ]);
     // A setting or metric may have the name of one of the board's own fields.
     const free = (name: string, prefix: string): string =>
       name in (groups[0] ?? {}) || name in ADDED ? prefix + name : name;
@@ -82,10 +85,6 @@ export const board = defineReport({
       ...(rows.some((row) => (row.flags as string[]).length) ? [column('flags', 'flags', 'list', 1)] : []),
       ...(by.includes('run') ? [] : [column('runs', 'runs', 'list', 5)]),
     ];
-    const faults = await faultsOf(
-      context,
-      rows.flatMap((row) => row.runs),
-    );
     const clearest = differences.reduce(
       (best, { p_value }, at) => (Number(p_value ?? 2) < Number(differences[best]?.p_value ?? 2) ? at : best),
       -1,

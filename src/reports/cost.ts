@@ -54,7 +54,7 @@ export const cost = defineReport({
   async build(context, { by = 'model', model, reprice, since, until, tz: givenZone }) {
     const { title, subtitle, runId } = await headingOf(context);
     const dates = [since && `from ${since}`, until && `to ${until}`].filter(Boolean).join(' ');
-    const tz = givenZone ?? (dates || by === 'day' || context.visual ? localZone() : undefined);
+    const tz = givenZone ?? (dates || by === 'day' || (context.visual && !runId) ? localZone() : undefined);
     const bindings = { run_id: context.selection, model, reprice, since, until, tz };
     const [totals, { rows, page }, diagnosis] = await Promise.all([
       context.row('cost/totals', bindings),

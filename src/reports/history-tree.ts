@@ -1,6 +1,7 @@
 // The part of history that shows a design loop's iterations as a tree.
 import { type Block, column, type Row } from '../answer/answer.js';
 import { linked } from '../answer/links.js';
+import { groupBy } from '../base/collections.js';
 import { differencesOf } from './board-rows.js';
 import type { Context } from './report.js';
 
@@ -19,8 +20,7 @@ export function parentsOf(iterations: Iteration[]): Map<Iteration, Iteration | u
 
 /** Each iteration after its parent, with its depth. Only a fork adds depth, so that a long chain stays flat. */
 function inTreeOrder(parents: Map<Iteration, Iteration | undefined>): Map<Iteration, number> {
-  const children = new Map<Iteration | undefined, Iteration[]>();
-  for (const [child, parent] of parents) children.set(parent, [...(children.get(parent) ?? []), child]);
+  const children = groupBy(parents.keys(), (child) => parents.get(child));
   const depths = new Map<Iteration, number>();
   const visit = (iteration: Iteration, depth: number): void => {
     if (depths.has(iteration)) return;

@@ -1,6 +1,7 @@
 import { type Block, column, findingsWhere, type Link, type Row } from '../answer/answer.js';
 import { count, plural, shortList } from '../answer/cells.js';
 import { episodeName } from '../answer/links.js';
+import { groupBy } from '../base/collections.js';
 import { RunlensError } from '../base/error.js';
 import { heatMap } from './board-charts.js';
 import { argument, choice, FILTERS, PAGING, runs } from './params.js';
@@ -166,13 +167,18 @@ function legendOf(samples: Sample[], headings: string[]): Block {
 
 /** A subset of the run that has most of these samples, or of the last such run. */
 function rerun(samples: Sample[]): Link[] {
-  const episodes = new Map<string, string[]>();
-  for (const cell of samples.flatMap(({ cells }) => cells)) {
-    if (!episodes.has(cell.run_id)) episodes.set(cell.run_id, []);
-    episodes.get(cell.run_id)?.push(episodeName(cell));
-  }
+  const episodes = groupBy(
+    samples.flatMap(({ cells }) => cells),
+    (cell) => cell.run_id,
+  );
   const [most] = [...episodes].sort(([a, few], [b, many]) => many.length - few.length || compareValues(b, a));
   return most
-    ? [{ report: 'subset', args: { run: most[0] }, options: { episodes: most[1].sort(compareValues).join() } }]
+    ? [
+        {
+          report: 'subset',
+          args: { run: most[0] },
+          options: { episodes: most[1].map(episodeName).sort(compareValues).join() },
+        },
+      ]
     : [];
 }

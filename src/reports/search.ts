@@ -1,6 +1,7 @@
 import { column, type Draft, type Link, type Row } from '../answer/answer.js';
 import { count, plural } from '../answer/cells.js';
 import { commandOf, episodeName, runLink, transcriptLink } from '../answer/links.js';
+import { sumOf } from '../base/collections.js';
 import { messageOf, RunlensError } from '../base/error.js';
 import { CONSOLE, MIB } from '../base/limits.js';
 import { findEpisode } from './logs.js';
@@ -14,6 +15,7 @@ const MATCHES_SHOWN = 20;
 /** Up to this much is read in one pass and to its end, which gives the total. A larger search stops at a full page. */
 const COUNTED = { bytes: 256 * MIB, files: 4000 };
 
+const SIDE_BY_SIDE = 4;
 /** An ordinary regular expression gets through one of these well within the time limit. */
 const REGEX_BATCH = { firstBytes: 32 * MIB, bytes: 32 * MIB, files: 2000 };
 
@@ -73,8 +75,12 @@ async function* textMatches(context: Context, logs: Log[], wanted: Wanted, enoug
   const matchesIn = (some: Log[]): Promise<Row[]> => context.rows('search/matches', { ...wanted, ...bindingsOf(some) });
   if (!wanted.node)
     yield { rows: await context.rows('search/errors', { ...wanted, run_id: context.selection }), read: 0 };
-  if (logs.length <= COUNTED.files && logs.reduce((bytes, log) => bytes + log.size, 0) <= COUNTED.bytes) {
-    if (logs.length) yield { rows: await matchesIn(logs), read: logs.length };
+  const total = sumOf(logs, (log) => log.size);
+  if (logs.length <= COUNTED.files && total <= COUNTED.bytes) {
+    // One query reads its logs on one thread, so several run side by side.
+    const bytes = Math.max(BATCH.firstBytes, total / SIDE_BY_SIDE);
+    const parts = await Promise.all([...batches(logs, { ...BATCH, firstBytes: bytes, bytes })].map(matchesIn));
+    yield { rows: parts.flat(), read: logs.length };
     return;
   }
   let read = 0;

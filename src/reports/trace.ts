@@ -41,9 +41,12 @@ export const trace = defineReport({
     const paged = Boolean(limit || offset);
     const narrowed = paged || step !== undefined || node !== undefined;
     const ends = all || paged || context.complete || step !== undefined ? null : ENDS;
-    const matching = await context.rows('trace/firings', { ...key, step, node, ends });
+    const [matching, paths, labels] = await Promise.all([
+      context.rows('trace/firings', { ...key, step, node, ends }),
+      logPaths(context, key),
+      labelFindings(context, key),
+    ]);
     const firings = matching.slice(offset, limit ? offset + limit : undefined);
-    const paths = await logPaths(context, key);
     const payloads = outline || !paths.length ? new Map() : await payloadsOf(context, run, paths, firings, prompts);
 
     const rows = firings.map((firing): Row => {
@@ -53,7 +56,7 @@ export const trace = defineReport({
     });
     const unit = stepUnit(episode);
     const hidden = narrowed ? 0 : Number(episode.firings) - rows.length;
-    const findings = [...episodeFindings(found, paths.length > 0), ...(await labelFindings(context, key))];
+    const findings = [...episodeFindings(found, paths.length > 0), ...labels];
     const blocks: Block[] = [
       { kind: 'findings', items: findings },
       { kind: 'facts', items: [...taskFacts(episode), ...resultFacts(episode), ...spendFacts(episode)] },

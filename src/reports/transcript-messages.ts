@@ -2,7 +2,7 @@
 import type { Row } from '../answer/answer.js';
 import type { Message, TagEvidence } from '../answer/conversation.js';
 import { faultOf } from '../answer/faults.js';
-import { addTo } from '../base/collections.js';
+import { groupBy } from '../base/collections.js';
 import type { Frame } from './frames.js';
 
 /** A row of transcript/messages. A firing with only a fault, a position or a target has one row, with no kind. */
@@ -30,18 +30,12 @@ function takeCall(open: Message[], result: Part): number | null {
   return open.splice(at ?? 0, 1)[0]?.n ?? null;
 }
 
-function byFiring<T extends { seq: number | null }>(items: T[]): Map<number | null, T[]> {
-  const groups = new Map<number | null, T[]>();
-  for (const item of items) addTo(groups, item.seq, item);
-  return groups;
-}
-
 export function conversationOf(parts: Part[], frames: Frame[], spend: Spent[]): Message[] {
   const [messages, open]: [Message[], Message[]] = [[], []];
-  const framesOf = byFiring(frames);
+  const framesOf = groupBy(frames, (frame) => frame.seq);
   let spentAt = -1;
 
-  for (const own of byFiring(parts).values()) {
+  for (const own of groupBy(parts, (part) => part.seq).values()) {
     const firing = own[0] as Part;
     const { seq, step, node_id } = firing;
     while ((spend[spentAt + 1]?.seq ?? Infinity) <= seq) spentAt++;

@@ -59,14 +59,28 @@ export function rowsOf(
   return rows;
 }
 
+let openedAhead: Promise<Database> | undefined;
+
 /** An in-memory DuckDB, to which the store is attached for as long as a lease lasts. */
 export class Database {
+  private threads = THREADS;
+
   private constructor(
     private readonly instance: DuckDBInstance,
     readonly connection: DuckDBConnection,
   ) {}
 
-  static async open(settings: Record<string, string> = {}): Promise<Database> {
+  /** The next `open` without settings gets the database that this begins to open. */
+  static openAhead(): void {
+    openedAhead = Database.open();
+  }
+
+  static async open(settings?: Record<string, string>): Promise<Database> {
+    const ahead = openedAhead;
+    if (ahead && !settings) {
+      openedAhead = undefined;
+      return ahead;
+    }
     const instance = await DuckDBInstance.create(':memory:', {
       threads: String(THREADS),
       autoinstall_known_extensions: 'false',
@@ -81,6 +95,11 @@ export class Database {
   /** A second connection to the same database, which shares all but temporary things. */
   async connectAgain(): Promise<Database> {
     return new Database(this.instance, await this.instance.connect());
+  }
+
+  async useThreads(count: number): Promise<void> {
+    if (count !== this.threads) await this.run(`SET threads = ${count}`);
+    this.threads = count;
   }
 
   async run(sql: string, bindings?: Bindings): Promise<void> {

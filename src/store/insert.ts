@@ -5,7 +5,7 @@ import { quote } from '../base/quoting.js';
 import type { Database } from './database.js';
 
 /** One text crosses into DuckDB faster than value by value. This bounds the memory that it takes. */
-const TEXT_LENGTH = 8 * MIB;
+const TEXT_LENGTH = 2 * MIB;
 
 /** Fields are matched to columns by name. A missing field is NULL, and one with no column is ignored. */
 export async function insertRows(db: Database, table: string, rows: object[]): Promise<void> {

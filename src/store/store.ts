@@ -3,14 +3,19 @@
 import { existsSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Mutex } from 'async-mutex';
-import { messageOf, RunlensError } from '../base/error.js';
+import { messageOf } from '../base/error.js';
 import { quote } from '../base/quoting.js';
 import { Database } from './database.js';
+import { explained } from './faults.js';
 import { copyStore, createStore, removeCopy, versionOf, walOf } from './file.js';
 import { FORMAT_VERSION, readInfo, type StoreInfo } from './format.js';
+import { Lanes, type WithDatabase } from './lanes.js';
 import { isBusyRunlens, whileNoted } from './long-lease.js';
+import { SharedLease } from './shared-lease.js';
 
 export type Lease<T> = (db: Database, info: StoreInfo) => Promise<T>;
+
+type Mode = 'READ_ONLY' | 'READ_WRITE';
 
 /** What the store needs from the layers above it. */
 export interface StoreHooks {
@@ -18,6 +23,8 @@ export interface StoreHooks {
   migrationSteps: string[];
   /** Readies a database for reading the store, as by adding functions. */
   prepare(db: Database): Promise<void>;
+  /** The same for a further connection to that database. */
+  prepareLane(db: Database): Promise<void>;
 }
 
 /** A holder that keeps the lock this long, without writing or saying that it is at work, is a notebook or a shell. */
@@ -40,8 +47,10 @@ const isCurrent = (info: StoreInfo): boolean => Number(info.format_version) === 
 export class Store {
   /** While another program holds the store, work goes on in a private copy. */
   private privateCopy?: { path: string; holder: string };
-  private reader?: Promise<Database>;
-  private holding = { began: 0, released: 0 };
+  private reader?: Promise<Lanes>;
+  private reading?: SharedLease<StoreInfo>;
+  /** When this process began to hold the lock back to back, when it last let go, and when it last did so after writing. */
+  private holding = { began: 0, released: 0, wrote: 0 };
 
   constructor(
     readonly path: string,
@@ -64,8 +73,18 @@ export class Store {
     return this.privateCopy?.path ?? this.path;
   }
 
-  async read<T>(lease: Lease<T>): Promise<T> {
-    return this.lease(await this.openReader(), 'READ_ONLY', lease);
+  read<T>(lease: Lease<T>): Promise<T> {
+    return this.readMany((withDatabase, info) => withDatabase((db) => lease(db, info)));
+  }
+
+  /** Runs a job whose queries may overlap, and all see the same store. */
+  async readMany<T>(job: (withDatabase: WithDatabase, info: StoreInfo) => Promise<T>): Promise<T> {
+    const lanes = await this.openReader();
+    if (!this.reading?.isOpen)
+      this.reading = new SharedLease((use) => this.lease(lanes.first, 'READ_ONLY', (_, info) => use(info)), HOLD_MS);
+    return this.reading
+      .join((info) => lanes.share((withDatabase) => job(withDatabase, info)))
+      .catch((error) => Promise.reject(explained(error, this.path)));
   }
 
   /** Runs `lease` in one transaction, on the caller's database so that it can read that database's own tables. */
@@ -75,13 +94,15 @@ export class Store {
 
   /** A private copy for work that may take long, such as users' SQL. The caller removes it. */
   async snapshot(): Promise<string> {
-    return (await this.read(async () => copyStore(this.activePath))) ?? this.snapshot();
+    // Copying the file drops this process's lock on it, so the lease is not a shared one.
+    const { first } = await this.openReader();
+    return (await this.lease(first, 'READ_ONLY', async () => copyStore(this.activePath))) ?? this.snapshot();
   }
 
   /** Returns to the real store if its holder has let go, and says whether it did. */
   async reclaim(): Promise<boolean> {
     if (!this.privateCopy) return false;
-    const db = await this.openReader();
+    const db = (await this.openReader()).first;
     return leases.runExclusive(async () => {
       try {
         if (this.exists) await db.run(`ATTACH ${quote(this.path)} AS probe (TYPE duckdb); DETACH probe`);
@@ -101,8 +122,11 @@ export class Store {
     });
   }
 
-  private openReader(): Promise<Database> {
-    this.reader ??= Database.open().then((db) => this.hooks.prepare(db).then(() => db));
+  private openReader(): Promise<Lanes> {
+    this.reader ??= Database.open().then(async (db) => {
+      await this.hooks.prepare(db);
+      return new Lanes(db, (lane) => lane.run('USE store').then(() => this.hooks.prepareLane(lane)));
+    });
     return this.reader;
   }
 
@@ -111,9 +135,11 @@ export class Store {
     this.privateCopy = undefined;
   }
 
-  private lease<T>(db: Database, mode: 'READ_ONLY' | 'READ_WRITE', lease: Lease<T>): Promise<T> {
+  private lease<T>(db: Database, mode: Mode, lease: Lease<T>): Promise<T> {
+    // Readers who come after this lease wait for it.
+    this.reading = undefined;
     return leases.runExclusive(async () => {
-      await this.giveWay();
+      await this.giveWay(mode);
       try {
         if (!this.exists) await createStore(db, this.activePath);
         for (;;) {
@@ -124,14 +150,15 @@ export class Store {
           await this.whileAttached(db, 'READ_WRITE', (info) => this.upgrade(db, info));
         }
       } catch (error) {
-        throw this.explain(error);
+        throw explained(error, this.path);
       } finally {
         this.holding.released = performance.now();
+        if (mode === 'READ_WRITE') this.holding.wrote = this.holding.released;
       }
     });
   }
 
-  private async whileAttached<T>(db: Database, mode: string, use: (info: StoreInfo) => Promise<T>): Promise<T> {
+  private async whileAttached<T>(db: Database, mode: Mode, use: (info: StoreInfo) => Promise<T>): Promise<T> {
     await this.attach(db, mode);
     return whileNoted(this.activePath, async () => {
       try {
@@ -166,14 +193,16 @@ export class Store {
     }
   }
 
-  private async giveWay(): Promise<void> {
-    const rested = performance.now() - this.holding.released > 2 * RETRY_MS;
-    if (!rested && this.holding.released - this.holding.began < HOLD_MS) return;
+  /** Reading what was just written is never held up, since someone is waiting to see it. The next write pauses instead. */
+  private async giveWay(mode: Mode): Promise<void> {
+    const { began, released, wrote } = this.holding;
+    const rested = performance.now() - released > 2 * RETRY_MS;
+    if (!rested && released - (mode === 'READ_ONLY' ? Math.max(began, wrote) : began) < HOLD_MS) return;
     if (!rested) await sleep(2 * RETRY_MS);
     this.holding.began = performance.now();
   }
 
-  private async attach(db: Database, mode: string): Promise<void> {
+  private async attach(db: Database, mode: Mode): Promise<void> {
     let blocked = { by: '', since: 0 };
     for (;;) {
       try {
@@ -188,25 +217,5 @@ export class Store {
         else await sleep(RETRY_MS * (0.5 + Math.random()));
       }
     }
-  }
-
-  private explain(error: unknown): unknown {
-    if (error instanceof RunlensError) return error;
-    const cause = messageOf(error).split('\n')[0] ?? '';
-    if (/no space left|quota exceeded|file too large|permission denied|read-only file system/i.test(cause)) {
-      return new RunlensError(
-        `Cannot use the store ${this.path}: ${cause}. Fix that and run again, or pass --db FILE.`,
-      );
-    }
-    if (/newer version of DuckDB|version number/.test(messageOf(error))) {
-      return new RunlensError(`${this.path} was written by a newer DuckDB, and was left untouched. Upgrade runlens.`);
-    }
-    if (/corrupt|not a valid DuckDB|Serialization Error|Could not read (enough|all) bytes|replaying WAL/i.test(cause)) {
-      return new RunlensError(
-        `The store ${this.path} is damaged or is not a store, and was left untouched (${cause}). ` +
-          'Move it aside to build a new one from the run folders, or pass --db FILE.',
-      );
-    }
-    return error;
   }
 }
