@@ -2,12 +2,13 @@
 import { groupBy, sumOf } from '../base/collections.js';
 import { MIB } from '../base/limits.js';
 import type { Unit, Workspace } from '../sources/source.js';
-import type { Database } from '../store/database.js';
+import { type Database, THREADS } from '../store/database.js';
 import { insertRows } from '../store/insert.js';
 import type { Store } from '../store/store.js';
 import { batchesOf, type Share } from './batch.js';
 import type { FoundRun } from './identity/identify.js';
 import type { Loader } from './loader.js';
+import { type InTurn, Pipeline } from './pipeline.js';
 import { type StagedBatch, writeBatch } from './write.js';
 
 export interface Progress {
@@ -37,6 +38,22 @@ async function stageBatch(batch: Share[], workspace: Workspace): Promise<StagedB
   return staged;
 }
 
+/** While two batches are under way, each has half of the threads. More would only spin. */
+const threadsFor = (overlapped: boolean): number => (overlapped ? Math.ceil(THREADS / 2) : THREADS);
+
+function workspaceIn(db: Database, scratch: string, pipeline: Pipeline, progress: Workspace['progress']): Workspace {
+  return {
+    scratch,
+    progress,
+    async run(sql, bindings) {
+      await db.useThreads(threadsFor(pipeline.isWriting));
+      await db.run(sql, bindings);
+    },
+    rows: (sql, bindings) => db.rows(sql, bindings),
+    insert: (table, rows) => insertRows(db, table, rows),
+  };
+}
+
 export async function loadRuns(
   store: Store,
   loader: Loader,
@@ -44,29 +61,38 @@ export async function loadRuns(
   commit: Commit,
   onProgress: (progress: Progress) => void,
 ): Promise<void> {
-  const total = bytesToRead(stale);
+  const [total, pipeline] = [bytesToRead(stale), new Pipeline()];
   let done = 0;
   onProgress({ done, total });
   const progress = (bytes: number): void => {
     done += bytes;
     onProgress({ done: Math.min(done, total - 1), total });
   };
-  for await (const batch of batchesOf(store, stale)) {
+
+  async function write(db: Database, batch: Share[], staged: StagedBatch): Promise<void> {
+    const isLast = batch.some(({ plan, last }) => last && plan.run === stale.at(-1));
+    await db.useThreads(threadsFor(!isLast));
+    const summed = batch.filter(({ first, last }) => first || last).map(({ plan }) => plan.run.id);
+    await commit(db, summed, () => writeBatch(db, batch, staged));
+    // The files of a large pool fill much of the heap, and those of a loaded run are not needed again.
+    for (const { plan, last } of batch) if (last) plan.run.listing.files = [];
+  }
+
+  function load(batch: Share[], inTurn: InTurn): Promise<void> {
     const units = batch.flatMap((share) => share.units);
     const large = units.length > LARGE.units || sumOf(units, (unit) => unit.size) > LARGE.bytes;
-    await loader.use(async (db, scratch) => {
+    return loader.use(async (db, scratch) => {
       // New runs leave no deleted rows behind, and compacting what they add would hold it all in memory again.
       if (large && batch.every(({ plan }) => !plan.run.stored)) await db.run('SET max_vacuum_tasks = 0');
-      const staged = await stageBatch(batch, {
-        scratch,
-        progress,
-        run: (sql, bindings) => db.run(sql, bindings),
-        rows: (sql, bindings) => db.rows(sql, bindings),
-        insert: (table, rows) => insertRows(db, table, rows),
-      });
-      const summed = batch.filter(({ first, last }) => first || last).map(({ plan }) => plan.run.id);
-      await commit(db, summed, () => writeBatch(db, batch, staged));
+      const staged = await stageBatch(batch, workspaceIn(db, scratch, pipeline, progress));
+      await inTurn(() => write(db, batch, staged));
     }, large);
+  }
+
+  try {
+    for await (const batch of batchesOf(store, stale)) await pipeline.add((inTurn) => load(batch, inTurn));
+  } finally {
+    await pipeline.end();
   }
   onProgress({ done: total, total });
 }

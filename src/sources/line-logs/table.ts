@@ -51,10 +51,9 @@ export class LineTable {
 
   /** Adds a file that joins logs with these counts of lines. It gives nothing if a blank line has upset the counts. */
   async addBundle(path: string, counts: number[]): Promise<(Extent | undefined)[]> {
-    const owners = counts.map((count, at) => `${at},`.repeat(count)).join('');
     const extents = await this.read(
       `(FROM ${this.linesOf([path], false)}) POSITIONAL JOIN (
-        SELECT unnest(from_json(text, '["INTEGER"]')) AS file_index FROM (SELECT '[${owners.slice(0, -1)}]' AS text)
+        SELECT unnest(repeat([place - 1], lines)) AS file_index FROM unnest('[${counts}]'::INTEGER[]) WITH ORDINALITY AS logs(lines, place)
       )`,
       counts.length,
       false,
