@@ -77,7 +77,8 @@ test('each package that the build imports is a dependency', () => {
   const { dependencies } = JSON.parse(readFileSync(join(PACKAGE, 'package.json'), 'utf8'));
   const imported = namedInBuild(/(?:^import (?:.* from )?|\bimport\(|require\()"((?:@[\w.-]+\/)?\w[\w:.-]*)/gm);
   expect(imported).toContain('fastify');
-  expect(imported.filter((name) => !isBuiltin(name) && !dependencies[name])).toEqual([]);
+  // Vega asks for canvas, and does without it.
+  expect(imported.filter((name) => !isBuiltin(name) && !dependencies[name])).toEqual(['canvas']);
 });
 
 // A worker that is absent fails silently, and only in a large pool.

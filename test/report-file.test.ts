@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { CHROMIUM, launchChromium } from './support/chromium.js';
-import { call, episodeFile, firing, poolWith, put, RUN } from './support/fixture.js';
+import { call, episodeFile, firing, poolWith, put, RUN, writeRun } from './support/fixture.js';
 import { atEnd, tempFolder } from './support/folders.js';
 import { runlens } from './support/processes.js';
 
@@ -51,6 +51,24 @@ test('prompts are written only when they are asked for', async () => {
     expect(text).toContain('System and user prompts are left out.');
   }
   expect((await written('run.md', '--prompts', '--episodes', '2')).text.split(RULES)).toHaveLength(61);
+});
+
+test('a comparison shows how a prompt changed only when prompts are asked for', async () => {
+  const folder = tempFolder();
+  for (const [id, system_prompt] of [
+    ['first', 'Keep to the corridor.'],
+    ['second', 'Try every door.'],
+  ])
+    writeRun(folder, [{}], { id, graph: { nodes: [{ id: 'planner', type: 'llmCall', config: { system_prompt } }] } });
+  const compared = async (...options) => {
+    const out = join(tempFolder(), 'compare.md');
+    await runlens(['report', 'first', 'second', '--runs', folder, '--out', out, ...options]);
+    return readFileSync(out, 'utf8');
+  };
+  const plain = await compared();
+  expect(plain).toContain('planner.system_prompt');
+  expect(plain).not.toMatch(/corridor|every door/);
+  expect(await compared('--prompts')).toContain('- Keep to the corridor.\n+ Try every door.');
 });
 
 test.skipIf(!CHROMIUM)('the page holds its frames, and fits a phone', async () => {

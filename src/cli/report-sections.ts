@@ -32,6 +32,15 @@ function withoutPrompts(block: Block, instruction: string): Block[] {
   ];
 }
 
+/** The same for a comparison, which would show how a prompt changed. */
+function withoutPromptDiffs(section: Answer): Answer {
+  const blocks = section.blocks.map((block): Block => {
+    if (block.kind === 'text' && block.diff) return { ...block, text: 'Prompts are left out.', diff: false };
+    return block;
+  });
+  return { ...section, blocks };
+}
+
 /** The sections about many runs at once, where any are asked for. */
 export async function overviewsOf(
   pool: Pool,
@@ -49,10 +58,11 @@ export async function overviewsOf(
     [matrix, 'matrix', { run }],
     [history, 'history', {}],
   ];
-  const sections: Answer[] = [];
-  for (const [, name, params] of wanted.filter(([asked]) => asked))
-    sections.push(await pool.report(name, { ...filters, ...params, limit: 500 }, { audience: 'viewer' }));
-  return sections;
+  return Promise.all(
+    wanted
+      .filter(([asked]) => asked)
+      .map(([, name, params]) => pool.report(name, { ...filters, ...params, limit: 500 }, { audience: 'viewer' })),
+  );
 }
 
 export async function sectionsOf(
@@ -69,25 +79,28 @@ export async function sectionsOf(
         .split(',')
         .filter((name) => name.trim())
     : undefined;
-  const sections: Answer[] = [];
   if (b) {
-    sections.push(await section('compare', { a: run, b }));
-    for (const episode of named ?? []) sections.push(await section('compare', { a: run, b, episode }));
-    return sections;
+    const compared = await Promise.all(
+      [undefined, ...(named ?? [])].map((episode) => section('compare', { a: run, b, episode })),
+    );
+    return prompts ? compared : compared.map(withoutPromptDiffs);
   }
-  const failures = await section('failures', { run });
-  sections.push(failures, await section('cost', { run }));
-  for (const { episode, cause } of named?.map((episode): Example => ({ episode })) ?? examplesOf(failures)) {
+
+  async function sectionsOn({ episode, cause }: Example): Promise<Answer[]> {
     const { blocks, ...transcript } = await section('transcript', { run, episode });
     const items: Finding[] = cause ? [{ level: 'note', message: `An example of this cause: ${cause}` }] : [];
     const instruction = String(transcript.data?.instruction ?? '').trim();
     const shown = prompts ? blocks : blocks.flatMap((block) => withoutPrompts(block, instruction));
-    sections.push({ ...transcript, blocks: [{ kind: 'findings', items }, ...shown] });
+    const told: Answer = { ...transcript, blocks: [{ kind: 'findings', items }, ...shown] };
     // An episode with no conversation still has its firings.
-    if (!mainTable({ ...transcript, blocks })?.rows.length)
-      sections.push(await section('trace', { run, episode, all: true }));
+    return mainTable({ ...transcript, blocks })?.rows.length
+      ? [told]
+      : [told, await section('trace', { run, episode, all: true })];
   }
-  return sections;
+
+  const failures = await section('failures', { run });
+  const examples = named?.map((episode): Example => ({ episode })) ?? examplesOf(failures);
+  return [failures, ...(await Promise.all([section('cost', { run }), ...examples.map(sectionsOn)])).flat()];
 }
 
 /** A hint that names an option or a command is of no use to the reader of a file. */

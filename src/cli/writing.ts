@@ -33,7 +33,7 @@ export const report = defineCommand({
       'the episodes to show, separated by commas; by default one for each leading cause of failure',
       'list',
     ),
-    prompts: flag('include the system and user prompts in the transcripts'),
+    prompts: flag('include the system and user prompts in the transcripts, and the changes to them in a comparison'),
     board: text('write the runs’ board instead, grouped by these fields', 'fields'),
     baseline: text('the board’s baseline row', 'row'),
     matrix: flag('write the runs’ matrix instead, or after the board'),
