@@ -1,11 +1,11 @@
 // Finds the runs at or below a location.
 import { type Dirent, readdirSync, realpathSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { codeOf } from '../base/error.js';
 import { MAX_POOL_DEPTH } from '../base/limits.js';
 import type { Problem } from '../model/records.js';
 import { causeOf } from './files.js';
-import { isRunPlace, sourceOf } from './listing.js';
+import { isRunPlace, sourceAt, sourceOf } from './listing.js';
 import type { Place, Source } from './source.js';
 
 export interface Discovery {
@@ -94,8 +94,16 @@ export function discover(locations: string[], known: ReadonlySet<string>, enough
   }
 
   for (const location of locations) follow(location, 0);
+  if (locations.length > 1) found.places = withoutParts(found.places, new Set(locations));
   const pools = new Set(found.strays.length ? [...found.places.map(dirname), ...linkHomes] : []);
   return { ...found, strays: found.strays.filter((path) => pools.has(dirname(path))) };
+}
+
+/** A part of a run, such as a trial, is a run of its own only when it is named without the whole. */
+function withoutParts(places: string[], named: Set<string>): string[] {
+  const isPart = (path: string): boolean =>
+    places.includes(dirname(path)) && (sourceAt(dirname(path))?.ownFolders?.test(basename(path)) ?? false);
+  return places.filter((path) => !(named.has(path) && isPart(path)));
 }
 
 export const holdsAnyRun = (location: string): boolean => discover([location], new Set(), 1).places.length > 0;

@@ -27,13 +27,16 @@ export function placeAt(path: string): Place {
   }
 }
 
-export function isRunPlace(path: string): boolean {
+/** Undefined where there is no run, or none can be seen. */
+export function sourceAt(path: string): Source | undefined {
   try {
-    return sourceOf(placeAt(path)) !== undefined;
+    return sourceOf(placeAt(path));
   } catch {
-    return false;
+    return undefined;
   }
 }
+
+export const isRunPlace = (path: string): boolean => sourceAt(path) !== undefined;
 
 const listingOf = (source: Source, files: RunFile[]): Listing => ({
   source,
