@@ -25,6 +25,9 @@ export interface AskOptions {
   pauseMs?: number;
 }
 
+/** A long answer is dear to make and to draw, so the pause after it is longer. */
+const CHARACTERS_PER_PAUSE_MS = 1000;
+
 /** With these, Back shows a page at once, while it is asked for again. */
 const recent = new QuickLRU<string, Answer>({ maxSize: 20 });
 
@@ -55,8 +58,10 @@ export function useAnswer(report: string, given: Changes | undefined, options: A
     async function load(url: string, skipSync: boolean): Promise<void> {
       updateIsDue = false;
       if (!wanted) return;
+      let json = '';
       try {
-        recent.set(url, await (await request(report, { ...params, format: 'page' }, skipSync)).json());
+        json = await (await request(report, { ...params, format: 'page' }, skipSync)).text();
+        recent.set(url, JSON.parse(json));
         failed = false;
         if (wanted) setState({ url, round, answer: recent.get(url) });
       } catch (error) {
@@ -70,7 +75,7 @@ export function useAnswer(report: string, given: Changes | undefined, options: A
             answer: last.url === url ? last.answer : recent.get(url),
           }));
       }
-      pause = new Promise((resolve) => setTimeout(resolve, pauseMs));
+      pause = new Promise((resolve) => setTimeout(resolve, Math.max(pauseMs, json.length / CHARACTERS_PER_PAUSE_MS)));
     }
 
     function concerns(runs: string[] | undefined): boolean {

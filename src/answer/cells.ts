@@ -102,8 +102,7 @@ const FORMATS: Record<Format, (value: Json | undefined, row: Row) => string> = {
   // Yes, no, or a share of attempts. What was not tried is blank.
   tick: (value) => (value === null ? '' : (['·', '✓'][Number(value)] ?? `${Math.round(Number(value) * 100)}%`)),
   value: (value) => text(value ?? UNKNOWN),
-  cause: (value, row) =>
-    value ? `${value === 'agent' ? 'agent stopped' : value} (${count(row.leading_count)})` : UNKNOWN,
+  cause: (value, row) => (value ? `${value} (${count(row.leading_count)})` : UNKNOWN),
   percent,
   points: (value) => (value ? points(value) : ''),
   rate(value, row) {

@@ -15,7 +15,6 @@ import { type Mark, MarkStrip } from '../parts/mark-strip.js';
 import { Messages } from '../parts/messages.js';
 import { PathFromAbove } from '../parts/path.js';
 import { ShortcutButtons } from '../parts/shortcut-buttons.js';
-import { READS_LOG } from '../parts/waterfall.js';
 import { amend } from '../route.js';
 import { type Asked, rowsOf, useAnswer } from '../use-answer.js';
 import { useReadingPlace } from '../use-reading-place.js';
@@ -130,7 +129,7 @@ function Reader({ route, answer, search }: PageProps & { answer: Answer; search:
 
 export function TranscriptPage({ route }: PageProps): JSX.Element {
   const { run, episode: name, attempt, find, regex } = route.params;
-  const transcript = useAnswer('transcript', { run, episode: name, attempt }, READS_LOG);
+  const transcript = useAnswer('transcript', { run, episode: name, attempt });
   const { answer, loading } = transcript;
   const episode = answer?.data ?? {};
   const within =

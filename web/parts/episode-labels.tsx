@@ -15,8 +15,8 @@ import { useAnswer } from '../use-answer.js';
 import { type Draft, LabelEditor, type LabelEditorHandle } from './label-editor.js';
 import { ShortcutButtons } from './shortcut-buttons.js';
 
-/** The names in use change slowly, even while a run is live. */
-const NAMES_PAUSE_MS = 5000;
+/** Labels change slowly, even while a run is live. */
+const PAUSE_MS = { labels: 2000, names: 5000 };
 const SAVED_SHOWN_MS = 4000;
 
 const tableRows = (answer: Answer | undefined, id: string): Row[] =>
@@ -57,8 +57,8 @@ function GivenLabel({ name, rows, run, onEdit, onRemove }: GivenProps): JSX.Elem
 
 export function EpisodeLabels({ route: { report, params } }: { route: Route }): JSX.Element {
   const episode = params.attempt ? `${params.episode?.replace(/:\d+$/, '')}:${params.attempt}` : String(params.episode);
-  const asked = useAnswer('labels', { run: params.run, episode, limit: 0 });
-  const names = useAnswer('labels', asked.answer && { limit: 1 }, { pauseMs: NAMES_PAUSE_MS });
+  const asked = useAnswer('labels', { run: params.run, episode, limit: 0 }, { pauseMs: PAUSE_MS.labels });
+  const names = useAnswer('labels', asked.answer && { limit: 1 }, { pauseMs: PAUSE_MS.names });
   const editor = useRef<LabelEditorHandle>(null);
   const [fault, setFault] = useState<string>();
   // The list is in the heading, which has usually scrolled away by the time that a label is given.

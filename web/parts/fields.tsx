@@ -2,6 +2,7 @@
 import type { JSX } from 'preact';
 import { useEffect, useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { ParamInfo } from '../../src/answer/report-info.js';
+import { SuggestionList } from './suggestion-list.js';
 import { type Suggestion, type SuggestionKind, useSuggestions } from './suggestions.js';
 
 export interface FieldProps {
@@ -131,24 +132,7 @@ function ListField({ name, param, value, commit, kind }: FieldProps & { kind: Su
         onBlur={() => finish()}
         onKeyDown={onKeyDown}
       />
-      {suggestions.length > 0 && (
-        // The focus stays in the input while an option is pressed.
-        <div id={listId} class="suggestions" role="listbox" onMouseDown={(event) => event.preventDefault()}>
-          {suggestions.map((suggestion, at) => (
-            <button
-              type="button"
-              role="option"
-              key={suggestion.value}
-              id={`${listId}-${at}`}
-              tabIndex={-1}
-              aria-selected={at === marked}
-              onClick={() => finish(suggestion)}
-            >
-              {suggestion.value} <small>{suggestion.detail}</small>
-            </button>
-          ))}
-        </div>
-      )}
+      <SuggestionList id={listId} suggestions={suggestions} marked={marked} onPick={finish} />
     </>
   );
 }

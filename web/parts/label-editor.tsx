@@ -4,6 +4,8 @@ import { useId, useImperativeHandle, useRef, useState } from 'preact/hooks';
 import type { Row } from '../../src/answer/answer.js';
 import { plural, text } from '../../src/answer/cells.js';
 import { LABEL_LIMITS } from '../../src/base/limits.js';
+import { SuggestionList } from './suggestion-list.js';
+import type { Suggestion } from './suggestions.js';
 
 /** The parameters of the label report. */
 export type Draft = { run: string; episode: string; name?: string; note?: string };
@@ -23,14 +25,17 @@ interface Props {
 const OFFERED = 8;
 
 /** Names that start with the typed text come before those that only hold it. */
-function completions(known: Row[], typed: string): Row[] {
+function completions(known: Row[], typed: string): Suggestion[] {
   const part = typed.trim().toLowerCase();
   const rankOf = (row: Row): number => {
     const name = text(row.label).toLowerCase();
     return [name === part, name.startsWith(part), name.includes(part)].indexOf(true);
   };
   const matching = known.filter((row) => rankOf(row) >= 0);
-  return matching.sort((a, b) => rankOf(a) - rankOf(b)).slice(0, OFFERED);
+  return matching
+    .sort((a, b) => rankOf(a) - rankOf(b))
+    .slice(0, OFFERED)
+    .map((row) => ({ value: text(row.label), detail: plural(row.episodes, 'episode') }));
 }
 
 export function LabelEditor({ handle, known, onSave }: Props): JSX.Element {
@@ -67,8 +72,8 @@ export function LabelEditor({ handle, known, onSave }: Props): JSX.Element {
     dialog.current?.close();
   }
 
-  function pick(row: Row | undefined): void {
-    if (row && name.current) name.current.value = text(row.label);
+  function pick(suggestion: Suggestion | undefined): void {
+    if (suggestion && name.current) name.current.value = suggestion.value;
   }
 
   function save(event: Event): void {
@@ -126,27 +131,15 @@ export function LabelEditor({ handle, known, onSave }: Props): JSX.Element {
           onBlur={() => offerFor(undefined)}
           onKeyDown={onNameKey}
         />
-        {offered.length > 0 && (
-          // The focus stays in the input while an option is pressed.
-          <div id={listId} class="suggestions" role="listbox" onMouseDown={(event) => event.preventDefault()}>
-            {offered.map((row, at) => (
-              <button
-                type="button"
-                role="option"
-                key={row.label}
-                id={`${listId}-${at}`}
-                tabIndex={-1}
-                aria-selected={at === marked}
-                onClick={() => {
-                  pick(row);
-                  note.current?.focus();
-                }}
-              >
-                {text(row.label)} <small>{plural(row.episodes, 'episode')}</small>
-              </button>
-            ))}
-          </div>
-        )}
+        <SuggestionList
+          id={listId}
+          suggestions={offered}
+          marked={marked}
+          onPick={(suggestion) => {
+            pick(suggestion);
+            note.current?.focus();
+          }}
+        />
       </div>
       <textarea ref={note} rows={3} aria-label="Note" placeholder="What you saw (optional)" />
       <div class="controls">

@@ -3,6 +3,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Answer, type Row, tablesOf } from '../../src/answer/answer.js';
 import { text } from '../../src/answer/cells.js';
+import { addTo } from '../../src/base/collections.js';
 
 interface Entry {
   name: string;
@@ -14,7 +15,7 @@ function groupsOf(schema: Answer): Map<string, Entry[]> {
   const groups = new Map<string, Entry[]>();
   for (const row of (schema.data?.columns ?? []) as Row[]) {
     const entry = { name: text(row.column_name), type: text(row.data_type), meaning: text(row.meaning) };
-    groups.set(text(row.table_name), [...(groups.get(text(row.table_name)) ?? []), entry]);
+    addTo(groups, text(row.table_name), entry);
   }
   const macros = tablesOf(schema).find(({ id }) => id === 'macros')?.rows ?? [];
   return groups.set(
