@@ -1,25 +1,12 @@
-// Harbor jobs, on synthetic fixtures.
+// The results and usage of Harbor jobs, and their re-runs, on synthetic fixtures.
 import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { commandStep, trajectoryOf, userStep, writeJob, writeJobFiles, writeTrial } from '../bench/synthetic/harbor.js';
+import { trajectoryOf, userStep, writeJob } from '../bench/synthetic/harbor.js';
 import { tempFolder } from './support/folders.js';
-import { labelled } from './support/labels.js';
-import { contentsOf, freshContents, open } from './support/pool.js';
-
-const JOB = { id: 'job' };
-const tokens = (prompt_tokens, completion_tokens, more = {}) => ({ prompt_tokens, completion_tokens, ...more });
-const totals = (n_input_tokens, n_output_tokens, more = {}) => ({ n_input_tokens, n_output_tokens, ...more });
-const reply = (message, metrics?, more = {}) => ({ source: 'agent', message, metrics, ...more });
-
-/** Trials are named t0, t1… unless they name their task. */
-async function jobOf(trials, job = {}, folder = tempFolder()) {
-  const plans = trials.map((trial, at) => ({ task: `t${at}`, suffix: `aaaaaa${at.toString(36)}`, ...trial }));
-  const path = writeJob(join(folder, 'job'), { ...JOB, ...job }, plans);
-  const pool = await open(folder);
-  return { folder, path, pool, rows: async (sql) => (await pool.sql(sql)).map(Object.values) };
-}
+import { jobOf, reply, tokens, totals } from './support/harbor.js';
+import { open } from './support/pool.js';
 
 describe('results', () => {
   test('the trials of different agents or models are never attempts at one sample', async () => {
@@ -92,6 +79,12 @@ describe('results', () => {
       { run_id: 't0__aaaaaa0', episode_id: 't0', attempt_id: 't0__aaaaaa0', metrics: { reward: 1 } },
     ]);
     expect(await pool.sql('SELECT text FROM messages(NULL)')).toEqual([{ text: 'Do it.' }, { text: 'Done.' }]);
+  });
+
+  test('a trial that is named beside its job counts once', async () => {
+    const { path } = await jobOf([{ reward: 1 }, { reward: 0 }]);
+    const pool = await open([join(path, 't0__aaaaaa0'), path]);
+    expect((await pool.json('runs')).runs).toMatchObject([{ run_id: 'job', episodes: 2 }]);
   });
 
   test('the instruction is the task, past an agent’s preamble and without its wrapping', async () => {
@@ -257,278 +250,6 @@ describe('usage', () => {
     expect(await rows(USAGE)).toEqual([[300, 30, null]]);
     expect(await rows('SELECT recorded_end FROM episodes')).toEqual([['time-limit']]);
     expect(await rows("SELECT text FROM messages('job') ORDER BY seq")).toEqual([['first'], ['second']]);
-  });
-});
-
-describe('trajectories', () => {
-  const call = (tool_call_id, function_name = 'bash') => ({
-    tool_call_id,
-    function_name,
-    arguments: { id: tool_call_id },
-  });
-  const turn = (tool_calls, results) => reply('', undefined, { tool_calls, observation: { results } });
-  const STEPS = [
-    {
-      source: 'user',
-      message: [
-        { type: 'text', text: 'Look.' },
-        { type: 'image', source: { path: 'images/a.png' } },
-      ],
-    },
-    turn(
-      [call('a'), call('b', 'mcp__web__fetch')],
-      [
-        { source_call_id: 'b', content: 'B', extra: { tool_result_is_error: true } },
-        { source_call_id: 'a', content: 'A' },
-      ],
-    ),
-    turn([call('c'), call('d')], [{ content: 'CD' }]),
-    turn([], [{ content: 'seen' }]),
-    { ...turn([call('e')], []), timestamp: '2026-05-04T12:30:00+02:00', extra: { stop_reason: 'max_tokens' } },
-  ];
-
-  test.each([
-    ['in place', (text) => text],
-    ['with a BOM and a bare NaN', (text) => `\ufeff${text.replace('{', '{"notes": NaN,')}`],
-    ['with a field of the wrong type', (text) => text.replace('"step_id":1', '"metrics":"none"')],
-  ])('calls, results and text line up when read %s', async (_, alter) => {
-    const files = { 'agent/trajectory.json': alter(JSON.stringify(trajectoryOf(STEPS))) };
-    const { rows } = await jobOf([{ reward: 1, files }], {}, join(tempFolder(), "a[1] *'池"));
-    expect(
-      await rows(`SELECT tool, arguments ->> 'id', inputs ->> 'id', outputs ->> 'result', error, result_hash IS NULL
-        FROM tool_calls JOIN payloads('job') USING (seq) ORDER BY seq`),
-    ).toEqual([
-      ['bash', 'a', 'a', 'A', null, false],
-      ['fetch', 'b', 'b', 'B', 'B', false],
-      ['bash', 'c', 'c', null, null, false],
-      ['bash', 'd', 'd', 'CD', null, false],
-      ['bash', 'e', 'e', null, null, true],
-    ]);
-    expect(
-      await rows(
-        "SELECT node_id, kind, text FROM messages('job') JOIN (SELECT seq, node_id FROM node_firings) USING (seq) WHERE text IN ('seen', 'Look.', 'images/a.png') ORDER BY seq, part",
-      ),
-    ).toEqual([
-      ['user', 'text', 'Look.'],
-      ['user', 'image', 'images/a.png'],
-      ['observation', 'tool_result', 'seen'],
-    ]);
-    expect(await rows("SELECT step, ended_at::VARCHAR FROM node_firings WHERE finish_reason = 'length'")).toEqual([
-      [3, '2026-05-04 10:30:00'],
-    ]);
-    expect(await rows("SELECT duration_ms FROM node_firings WHERE kind = 'llm' ORDER BY seq")).toEqual([
-      [1000],
-      [1000],
-      [1000],
-      [null],
-    ]);
-    expect(await rows('SELECT instruction FROM episodes')).toEqual([['Look.']]);
-    expect(await rows('FROM ingest_problems')).toEqual([]);
-  });
-
-  test('subagents nest, continuations follow, and copied steps are left out', async () => {
-    const copied = reply('one', undefined, { is_copied_context: true });
-    const helper = (name, more = {}) => trajectoryOf([copied, reply(name)], { agent: { name }, ...more });
-    const subagent_trajectory_ref = [
-      { trajectory_path: 'trajectory.sub.json' },
-      { trajectory_id: 'x' },
-      { trajectory_path: '../config.json' },
-    ];
-    const files = {
-      'agent/trajectory.json': trajectoryOf([{ ...turn([call('a')], [{ subagent_trajectory_ref }]), message: 'one' }], {
-        subagent_trajectories: [helper('embedded', { trajectory_id: 'x' })],
-        continued_trajectory_ref: 'trajectory.cont-1.json',
-      }),
-      'agent/trajectory.sub.json': helper('filed'),
-      'agent/trajectory.cont-1.json': trajectoryOf(
-        [copied, reply('two'), reply('inline', undefined, { extra: { is_sidechain: true } })],
-        {
-          continued_trajectory_ref: 'trajectory.json',
-        },
-      ),
-    };
-    const { rows } = await jobOf([{ reward: 1, files }]);
-    expect(
-      await rows(`SELECT seq, parent_seq, f.step, f.node_id, outputs ->> 'response'
-        FROM node_firings f JOIN payloads('job') USING (seq) WHERE kind = 'llm' ORDER BY seq`),
-    ).toEqual([
-      [2, null, 0, 'agent', 'one'],
-      [4, 3, 0, 'filed', 'filed'],
-      [5, 3, 0, 'embedded', 'embedded'],
-      [6, null, 1, 'agent', 'two'],
-      [7, 6, 1, 'subagent', 'inline'],
-    ]);
-  });
-
-  test('the agent’s last reply and its doubts are quoted', async () => {
-    const steps = [
-      reply('Trying.', undefined, { reasoning_content: 'I am stuck' }),
-      reply([{ type: 'text', text: 'All done.' }]),
-      reply(''),
-    ];
-    const { rows } = await jobOf([
-      { reward: 0, steps },
-      { reward: 0, steps: steps.with(1, reply('All done.')) },
-    ]);
-    expect(await rows('SELECT seq, kind, text, count(*) FROM quotes GROUP BY ALL ORDER BY ALL')).toEqual([
-      [2, 'doubt', 'I am stuck', 2],
-      [3, 'last', 'All done.', 2],
-    ]);
-  });
-
-  test('a trace and a firing show their own attempt only', async () => {
-    const attempt = (text, count) => ({ task: 'x', reward: 0, steps: [reply(text, tokens(count, 0))] });
-    const { pool } = await jobOf([attempt('first', 100), attempt('second', 20)]);
-    for (const [episode, text, count] of [
-      ['0:0', 'first', 100],
-      ['0:1', 'second', 20],
-    ]) {
-      const { firings } = await pool.json('trace', { run: 'job', episode });
-      expect(firings.find(({ seq }) => seq === 2)).toMatchObject({ reply: text, tokens: count });
-      expect(await pool.json('firing', { run: 'job', episode, seq: 2 })).toMatchObject({
-        reply: text,
-        prompt_tokens: count,
-      });
-    }
-  });
-
-  test('a damaged file is named, and costs neither its trial’s totals nor the other trials', async () => {
-    const { rows } = await jobOf([
-      { reward: 1, usage: totals(100, 10), files: { 'agent/trajectory.json': '{"steps": [{"source"' } },
-      { reward: 1, files: { 'agent/trajectory.json': '' } },
-      { reward: 1, steps: [commandStep('Hello.', 'ls', 'a', tokens(5, 5))] },
-      { unfinished: true, files: { 'result.json': '[1]' } },
-    ]);
-    expect(
-      await rows(
-        "SELECT regexp_extract(path, 't\\d__.*'), split_part(message, ':', 1) FROM ingest_problems ORDER BY 1",
-      ),
-    ).toEqual([
-      ['t0__aaaaaa0/agent/trajectory.json', 'not valid JSON'],
-      ['t1__aaaaaa1/agent/trajectory.json', 'is empty'],
-      ['t3__aaaaaa3/result.json', 'not a JSON object'],
-    ]);
-    expect(await rows('SELECT episodes, tokens, (SELECT count(*) FROM tool_calls) FROM run_summaries')).toEqual([
-      [4, 120, 1],
-    ]);
-  });
-
-  test('a key in the agent’s settings is masked wherever it is echoed', async () => {
-    const key = 'Zq8vT3mK9xW2pL7nB4';
-    const steps = [userStep(`Use ${key}`), commandStep(`I have ${key}`, `login ${key}`, `bad ${key}`)];
-    const { pool } = await jobOf([{ reward: 0, steps, exception: { type: 'RuntimeError', message: `run ${key}` } }], {
-      agent: { env: { SERVICE_API_KEY: key } },
-    });
-    const shown = [
-      await pool.sql('FROM messages(NULL)'),
-      await pool.sql('FROM payloads(NULL)'),
-      await contentsOf(pool),
-    ];
-    for (const part of shown) expect(JSON.stringify(part)).toContain('***');
-    expect(JSON.stringify([shown, await pool.json('subset', { run: 'job' })])).not.toContain(key);
-  });
-});
-
-describe('a job that changes', () => {
-  const job = { ...JOB, attempts: 2 };
-  const trial = (task, suffix, minute, more = {}) => ({
-    task,
-    suffix: suffix.repeat(7),
-    minute,
-    reward: 0,
-    usage: totals(100, 10),
-    steps: [commandStep('Working.', `work on ${task}`, 'ok', tokens(100, 10))],
-    ...more,
-  });
-  const STRAYS = `FROM tool_calls JOIN episodes USING (run_id, episode_index, attempt) WHERE (arguments ->> 'command') <> 'work on ' || episode_id`;
-  const TOTALS = 'SELECT episodes, tokens, firings FROM run_summaries';
-
-  test('ends equal to a fresh ingest as trials appear, finish and are resumed', async () => {
-    const folder = tempFolder();
-    const path = join(folder, 'job');
-    writeJobFiles(path, job, [{ unfinished: true }]);
-    const pool = await open(folder);
-    const write = (...plan) => writeTrial(path, job, trial(...plan));
-    for (const change of [
-      () => write('m', 'a', 5, { unfinished: true }),
-      () => write('z', 'b', 6),
-      () => write('m', 'a', 5),
-      () => write('a', 'c', 1),
-      () => write('m', 'd', 2),
-      () => {
-        rmSync(join(path, 'm__ddddddd'), { recursive: true });
-        write('m', 'e', 9);
-      },
-    ]) {
-      change();
-      await pool.sync();
-      expect(await contentsOf(pool)).toEqual(await freshContents(folder));
-    }
-  });
-
-  test('keeps a label on its trial as others are added and retried', async () => {
-    const { folder, path } = await jobOf([trial('m', 'a', 2), trial('m', 'b', 3)], { attempts: 3 });
-    const { pool, label, file } = await labelled(folder);
-    await label('m:0', 'first', { run: 'job' });
-    await label('m:1', 'second', { run: 'job' });
-    const LABELS = `SELECT label, metadata ->> 'trial' AS trial FROM labels JOIN episodes USING (run_id, episode_index, attempt) ORDER BY label`;
-    const [first, second] = [
-      { label: 'first', trial: 'm__aaaaaaa' },
-      { label: 'second', trial: 'm__bbbbbbb' },
-    ];
-
-    writeTrial(path, job, trial('m', 'c', 1));
-    expect(await pool.sql(LABELS)).toEqual([first, second]);
-    rmSync(join(path, first.trial), { recursive: true });
-    writeTrial(path, job, trial('m', 'd', 9));
-    expect(await pool.sql(LABELS)).toEqual([second]);
-    expect(await (await labelled(folder, file)).pool.sql(LABELS)).toEqual([second]);
-    expect(await label('m:1', 'second', { run: 'job', remove: true })).toEqual(['removed']);
-  });
-
-  test('has not stalled while an agent writes its own log, and is cancelled once a trial is', async () => {
-    const { path, rows } = await jobOf([{ unfinished: true, files: { 'agent/cli.txt': '' } }]);
-    execFileSync('find', [path, '-exec', 'touch', '-t', '202001010000', '{}', '+']);
-    expect(await rows('SELECT state FROM run_summaries')).toEqual([['stalled']]);
-    writeFileSync(join(path, 't0__aaaaaa0/agent/cli.txt'), 'Working.');
-    expect(await rows('SELECT state FROM run_summaries')).toEqual([['running']]);
-    writeFileSync(join(path, 't0__aaaaaa0/exception.txt'), 'Traceback\nasyncio.exceptions.CancelledError\n');
-    expect(await rows('SELECT state FROM run_summaries')).toEqual([['cancelled']]);
-  });
-
-  test('keeps a deleted trial, on its own task, until it is run again', async () => {
-    const { folder, path, pool, rows } = await jobOf([trial('a', 'a', 1), trial('b', 'b', 2), trial('b', 'c', 3)]);
-    const before = await rows(TOTALS);
-    for (const name of ['a__aaaaaaa', 'b__bbbbbbb']) rmSync(join(path, name), { recursive: true });
-    expect(await rows(TOTALS)).toEqual(before);
-
-    writeTrial(path, JOB, trial('new', 'd', 0));
-    writeTrial(path, JOB, trial('b', 'e', 4));
-    expect(await rows('SELECT episode_id, count(*) FROM episodes GROUP BY ALL ORDER BY ALL')).toEqual([
-      ['a', 1],
-      ['b', 2],
-      ['new', 1],
-    ]);
-    expect(await rows('SELECT count(*) FROM tool_calls')).toEqual([[4]]);
-    expect(await rows(STRAYS)).toEqual([]);
-
-    writeTrial(path, JOB, trial('a', 'f', 5));
-    await pool.sync();
-    expect(await contentsOf(pool)).toEqual(await freshContents(folder));
-  });
-
-  test('keeps the last good state while a file is half written, and reads it once it is compressed', async () => {
-    const { folder, path, pool, rows } = await jobOf([trial('a', 'a', 1), trial('b', 'b', 2, { unfinished: true })]);
-    const before = await rows('SELECT finished, tokens, firings FROM run_summaries');
-    for (const name of ['result.json', 'config.json', 'a__aaaaaaa/result.json', 'b__bbbbbbb/agent/trajectory.json']) {
-      const whole = readFileSync(join(path, name));
-      writeFileSync(join(path, name), whole.subarray(0, 200));
-      expect(await rows('SELECT finished, tokens, firings FROM run_summaries'), name).toEqual(before);
-      writeFileSync(join(path, name), whole);
-    }
-    execFileSync('gzip', ['-r', path]);
-    expect(await rows('SELECT finished, tokens, firings FROM run_summaries')).toEqual(before);
-    expect(await contentsOf(pool)).toEqual(await freshContents(folder));
   });
 });
 

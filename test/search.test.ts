@@ -1,7 +1,12 @@
 // Search: regular expressions, text copied from a log, totals and every hit.
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { userStep } from '../bench/synthetic/harbor.js';
 import { call, firing, poolWith, RUN, writeHarnessRun } from './support/fixture.js';
 import { tempFolder } from './support/folders.js';
+import { jobOf, reply } from './support/harbor.js';
+import { poolOf, search, submit } from './support/inspect.js';
 import { open } from './support/pool.js';
 
 const hits = async (pool, params) =>
@@ -35,6 +40,32 @@ test('text is found as a log has it, and as the transcript shows it', async () =
   }
   for (const text of ['"actions": [1]', 'tool_result', '"api_key": "abc', 'abcdef'])
     expect(await hits(pool, { text }), text).toEqual([]);
+});
+
+test('a word is found in each file of a Harbor trial, packed or not', async () => {
+  const { pool, path } = await jobOf([
+    { reward: 0, steps: [userStep('Feed the Zürich ocelot.')] },
+    { reward: 0, files: { 'verifier/test-stdout.txt': 'no walrus here' } },
+    { exception: { type: 'OSError', message: 'gone' }, phases: 1 },
+    { reward: 1, steps: [userStep('Go.'), reply('The ocelot is fed.')] },
+  ]);
+  execFileSync('gzip', ['-r', join(path, 't3__aaaaaa3')]);
+  const found = async (text) => (await pool.json('search', { text })).matches.map((row) => row.episode_id).sort();
+  expect(await found('OCELOT')).toEqual(['t0', 't3']);
+  expect(await found('zürich')).toEqual(['t0']);
+  expect(await found('no walrus')).toEqual(['t1']);
+  expect(await found('"response": "The')).toEqual(['t3']);
+  for (const text of ['fed ocelot', 'user', 'text']) expect(await found(text), text).toEqual([]);
+});
+
+test('a word is found in an Inspect sample, and so is the wording that a transcript adds', async () => {
+  const { pool } = await poolOf([
+    { id: 'a', turns: [search('ocelot', 'walrus '.repeat(40)), submit()] },
+    { id: 'b', turns: [submit()] },
+  ]);
+  const found = async (text) => (await pool.json('search', { text })).matches.map((row) => row.episode_id);
+  for (const text of ['Ocelot', 'walrus walrus', '[2 earlier']) expect(await found(text), text).toEqual(['a']);
+  expect(await found('lemur')).toEqual([]);
 });
 
 test('a page of hits has the total, and an episode lists every hit', async () => {

@@ -23,7 +23,7 @@ likely AS (
   END
 ),
 masked AS (
-  -- An image's bytes are not text, and an entry of the inner log is named by its key.
+  -- An image's bytes and a message's role and kind are not text, and an entry of the inner log is named by its key.
   SELECT * EXCLUDE (ports, shapes, raw, tool, error), regexp_replace(
     redact(concat(
       '{"error":', coalesce(to_json(error), 'null'), ',"outputs":' || ports[1], ',"inner_log":' || ports[2],
@@ -31,7 +31,7 @@ masked AS (
       CASE WHEN $regex::BOOLEAN IS NOT true AND looks_copied($text::VARCHAR) THEN concat(
         ',"call":' || to_json(tool || ' ' || redact(ports[3])), ',"log_line":', to_json(redact(without_echoes(raw, shapes)))
       ) END, '}'
-    )), '(\{)"key":("[^"\\]*"),"value"|;base64,[A-Za-z0-9+/=]*', '\1\2', 'g'
+    )), '(\{)(?:"key":("[^"\\]*"),"value"|"role":"\w+","kind":"\w+",)|;base64,[A-Za-z0-9+/=]*', '\1\2', 'g'
   ) AS content
   FROM likely
 ),

@@ -1,7 +1,7 @@
 // The databases in which logs are staged. Each job has one to itself, so that closing it gives the memory back.
 
 import { makeScratch, removeScratch } from '../base/scratch.js';
-import { addUnpacker } from '../derive/text.js';
+import { addUnpacker } from '../derive/unpacked.js';
 import { Database } from '../store/database.js';
 
 /** While runs are live, one small load follows another, and opening a database for each would show. */

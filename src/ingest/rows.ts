@@ -4,7 +4,7 @@ import { groupBy } from '../base/collections.js';
 import { hashOf } from '../base/digest.js';
 import type { Json } from '../base/json.js';
 import { literalGlob } from '../base/quoting.js';
-import { unpackedReference } from '../derive/text.js';
+import { unpackedReference } from '../derive/unpacked.js';
 import type { StoredRun } from '../model/pool.js';
 import type { EpisodeRecord, Problem, RunRecord, UsageRecord } from '../model/records.js';
 import { isCompressed } from '../sources/containers.js';

@@ -1,5 +1,5 @@
 // What answering a question needs of a pool.
-import { addUnpacker, useUnpacker } from '../derive/text.js';
+import { addUnpacker, useUnpacker } from '../derive/unpacked.js';
 import type { Ingest } from '../ingest/ingest.js';
 import type { Labels } from '../labels/labels.js';
 import type { Catalogue } from '../model/query.js';

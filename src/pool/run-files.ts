@@ -2,6 +2,7 @@
 import { realpath } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { isUnder } from '../base/paths.js';
+import { mayHold } from '../derive/unpacked.js';
 import type { Run } from '../model/pool.js';
 import type { RunFiles } from '../reports/report.js';
 import { measure } from '../sources/disk.js';
@@ -15,6 +16,7 @@ export const RUN_FILES: RunFiles = {
   measure: (run) => measure([...run.folders, ...run.copies], sourceOfRun(run)),
   looseFrames: (run, episode) =>
     run.folders.flatMap((folder) => sourceOfRun(run)?.looseFrames?.(folder, episode) ?? []),
+  mayHold,
   planned: (run, settings, count) => sourceOfRun(run)?.planned?.(settings, count) ?? [],
   rerun: (run, request) => sourceOfRun(run)?.rerun?.(request),
 };

@@ -17,6 +17,8 @@ export interface Page extends Pick<Table, 'rows'> {
 export interface RunFiles {
   measure(run: Run): DiskUse;
   looseFrames(run: Run, episode: number): LooseFrame[];
+  /** Whether a log that trace/logs lists may hold a word of ASCII letters. It errs towards yes. */
+  mayHold(glob: string, word: RegExp): boolean;
   /** Empty where the run's settings do not name its episodes. */
   planned(run: Run, settings: Json, count: number): PlannedEpisode[];
   /** Undefined where the producer takes nothing but a list of indices. */

@@ -1,6 +1,7 @@
-// Divides the logs that a search reads.
+// Chooses and divides the logs that a search reads.
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { MIB } from '../base/limits.js';
-import type { Arguments } from './report.js';
+import type { Arguments, Context } from './report.js';
 
 export interface Log {
   run_id: string;
@@ -28,6 +29,25 @@ export function* batches(
     room -= log.size;
   }
   if (batch.length) yield batch;
+}
+
+/** A text with one of these marks may be in runlens's own words, as "Error: " or a JSON key is, which no file holds. */
+const OWN_WORDING = /["\\{}[\]:]/;
+const YIELD_MS = 20;
+
+/** Leaves out logs that lack the longest word of a text, since looking for it is much quicker than unpacking them. */
+export async function worthReading({ files }: Context, logs: Log[], text: string): Promise<Log[]> {
+  const [longest] = OWN_WORDING.test(text) ? [] : (text.match(/[a-z]{3,}/gi) ?? []).sort((a, b) => b.length - a.length);
+  if (!longest) return logs;
+  const [word, kept] = [new RegExp(longest, 'i'), [] as Log[]];
+  let yielded = performance.now();
+  for (const log of logs) {
+    if (files.mayHold(log.glob, word)) kept.push(log);
+    if (performance.now() - yielded < YIELD_MS) continue;
+    await yieldToOthers();
+    yielded = performance.now();
+  }
+  return kept;
 }
 
 export const bindingsOf = (logs: Log[]): Arguments => ({

@@ -7,7 +7,7 @@ import { CONSOLE, MIB } from '../base/limits.js';
 import { findEpisode } from './logs.js';
 import { argument, FILTERS, flag, OUTCOME, PAGING, runs, text } from './params.js';
 import { type Arguments, type Context, defineReport } from './report.js';
-import { BATCH, batches, bindingsOf, type Log } from './search-batches.js';
+import { BATCH, batches, bindingsOf, type Log, worthReading } from './search-batches.js';
 import { countKey } from './search-key.js';
 
 const MATCHES_SHOWN = 20;
@@ -71,21 +71,26 @@ export const search = defineReport({
 /** The matches of some logs, and how many logs have been read with those. */
 type Found = AsyncGenerator<{ rows: Row[]; read: number }>;
 
+const sizeOf = (logs: Log[]): number => sumOf(logs, (log) => log.size);
+
 async function* textMatches(context: Context, logs: Log[], wanted: Wanted, enough: number): Found {
   const matchesIn = (some: Log[]): Promise<Row[]> => context.rows('search/matches', { ...wanted, ...bindingsOf(some) });
   if (!wanted.node)
     yield { rows: await context.rows('search/errors', { ...wanted, run_id: context.selection }), read: 0 };
-  const total = sumOf(logs, (log) => log.size);
-  if (logs.length <= COUNTED.files && total <= COUNTED.bytes) {
+  if (logs.length <= COUNTED.files && sizeOf(logs) <= COUNTED.bytes) {
+    const likely = await worthReading(context, logs, wanted.text);
     // One query reads its logs on one thread, so several run side by side.
-    const bytes = Math.max(BATCH.firstBytes, total / SIDE_BY_SIDE);
-    const parts = await Promise.all([...batches(logs, { ...BATCH, firstBytes: bytes, bytes })].map(matchesIn));
+    const bytes = Math.max(BATCH.firstBytes, sizeOf(likely) / SIDE_BY_SIDE);
+    const parts = await Promise.all([...batches(likely, { ...BATCH, firstBytes: bytes, bytes })].map(matchesIn));
     yield { rows: parts.flat(), read: logs.length };
     return;
   }
   let read = 0;
   for (const batch of batches(logs, BATCH)) {
-    const candidates = await context.rows('search/candidates', { ...wanted, ...bindingsOf(batch) });
+    const possible = await worthReading(context, batch, wanted.text);
+    const candidates = possible.length
+      ? await context.rows('search/candidates', { ...wanted, ...bindingsOf(possible) })
+      : [];
     const globs = new Set(candidates.map(({ glob }) => glob));
     const likely = batch.filter((log) => globs.has(log.glob));
     for (let [at, size] = [0, Math.min(enough, 500)]; at < likely.length; at += size, size = Math.min(2 * size, 500)) {

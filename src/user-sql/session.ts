@@ -6,7 +6,7 @@ import { CONSOLE } from '../base/limits.js';
 import { quote } from '../base/quoting.js';
 import { isBuiltInSql } from '../derive/packs.js';
 import { assertParses, assertReadsOnlyPool } from '../derive/pool-only.js';
-import { addUnpacker } from '../derive/text.js';
+import { addUnpacker } from '../derive/unpacked.js';
 import type { Bindings, Slice } from '../model/query.js';
 import { bind, columnsOf, Database, listTypes, type ResultShape, rowsOf, shapeOf } from '../store/database.js';
 import { lockSettings, placesIn, restrictFiles } from './settings.js';

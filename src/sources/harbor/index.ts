@@ -4,7 +4,7 @@ import { listFiles, originOf, RESULT, recognises, TRIAL_NAME } from './layout.js
 import { readJob, type TrialUnit } from './records.js';
 import { rerun } from './rerun.js';
 import { stageTrials } from './stage.js';
-import { unpack } from './text.js';
+import { contents, unpack } from './text.js';
 
 export const harbor: Source<TrialUnit> = {
   layout: 'harbor',
@@ -12,7 +12,7 @@ export const harbor: Source<TrialUnit> = {
   usualPool: { path: 'jobs', common: true },
   summaryName: RESULT,
   ownFolders: TRIAL_NAME,
-  text: { unpack },
+  text: { contents, unpack },
   recognises,
   list: listFiles,
   originOf,

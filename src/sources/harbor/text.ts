@@ -2,8 +2,10 @@
 import { readdirSync } from 'node:fs';
 import { dirname, relative } from 'node:path';
 import { isObject, type Json, listOf, objectOf, textOf } from '../../base/json.js';
-import { MIB } from '../../base/limits.js';
+import { MAX_JSON_BYTES, MIB } from '../../base/limits.js';
 import type { FiringText, MessagePart } from '../../model/records.js';
+import { readBytes } from '../containers.js';
+import { pathOf } from '../files.js';
 import { endingOf } from './ending.js';
 import { listFiles, listTrial, TEST_OUTPUT, trialOf, trialsIn } from './layout.js';
 import { type PhaseFiring, phasesOf } from './phases.js';
@@ -101,3 +103,8 @@ export function* unpack(place: string, names?: string[]): Generator<{ name: stri
     for (const [seq, text] of textsOfTrial(whole).entries()) yield { name, seq, text };
   }
 }
+
+export const contents = (place: string, name: string): Buffer[] =>
+  listTrial(place, trialOf(name))
+    .filter((file) => file.kind !== 'marker')
+    .map((file) => readBytes(pathOf(file), file.size, MAX_JSON_BYTES));

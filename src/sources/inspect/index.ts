@@ -3,14 +3,14 @@ import type { Source } from '../source.js';
 import { listFiles, originOf, recognises } from './layout.js';
 import { readRun, type SampleUnit } from './records.js';
 import { rerun } from './rerun.js';
-import { unpack } from './text.js';
+import { contents, unpack } from './text.js';
 
 export const inspect: Source<SampleUnit> = {
   layout: 'inspect',
   producer: 'Inspect',
   usualPool: { path: 'logs', variable: 'INSPECT_LOG_DIR', common: true },
   summaryName: '',
-  text: { unpack },
+  text: { contents, unpack },
   recognises,
   list: listFiles,
   originOf,

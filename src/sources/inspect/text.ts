@@ -4,7 +4,7 @@ import { isObject, type Json, type JsonObject, listOf, objectOf, textOf } from '
 import type { FiringText, MessagePart } from '../../model/records.js';
 import { stampOf } from '../files.js';
 import { Conversation } from './conversation.js';
-import { type Entry, openLog, readSample, withFile } from './log.js';
+import { type Entry, openLog, readSample, sampleBytes, withFile } from './log.js';
 import { modernise, replyIn, resolved, type Sample } from './modern.js';
 
 const ROLES = ['system', 'user', 'assistant', 'tool'];
@@ -195,3 +195,9 @@ export function* unpack(path: string, names?: string[]): Generator<{ name: strin
     for (const [seq, text] of texts ?? []) yield { name, seq, text };
   }
 }
+
+export const contents = (path: string, name: string): Buffer[] =>
+  withFile(path, (file) => {
+    const entry = entriesOf(path, file).get(name);
+    return entry ? [sampleBytes(file, entry)] : [];
+  });
