@@ -109,6 +109,13 @@ test('a matrix names unsolved, unique and flaky samples, and feeds subset', asyn
   await expect(pool.report('subset', { run: 'b', episodes: '0,4' })).rejects.toThrow('no episode 4');
 });
 
+test('a matrix suggests no command that would name over a thousand episodes', async () => {
+  const folder = tempFolder();
+  writeRun(folder, Array(1001).fill({ metrics: { success: 0 }, lines: [] }));
+  const answer = await (await open(folder)).report('matrix');
+  expect([answer.data.unsolved.length, answer.next]).toEqual([1001, []]);
+});
+
 test('runs shows, sorts and searches by metrics and settings', async () => {
   const pool = await poolOf({
     a: ['10', { step_budget: 8 }],

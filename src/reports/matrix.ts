@@ -11,6 +11,8 @@ import { checkNames, compareValues, names, pageOf } from './run-fields.js';
 const MOST_COLUMNS = 200;
 const MOST_CELLS_DRAWN = 10_000;
 const MOST_NAMED_HEADINGS = 4;
+/** A longer list of episodes would fill the screen, and soon be more than a shell takes. */
+const MOST_IN_A_COMMAND = 1000;
 
 type Cell = Row & { name: string; rate: number | null; run_id: string };
 
@@ -172,7 +174,7 @@ function rerun(samples: Sample[]): Link[] {
     (cell) => cell.run_id,
   );
   const [most] = [...episodes].sort(([a, few], [b, many]) => many.length - few.length || compareValues(b, a));
-  return most
+  return most && most[1].length <= MOST_IN_A_COMMAND
     ? [
         {
           report: 'subset',

@@ -61,9 +61,13 @@ export async function withFields(context: Context, runs: Row[], wanted: string[]
   return [...byId.values()];
 }
 
+/** Making one takes longer than most commands can spare, so it waits until it is needed. */
+let collator: Intl.Collator | undefined;
+
 export function compareValues(a: Json | undefined, b: Json | undefined): number {
   if (typeof a === 'number' && typeof b === 'number') return a - b;
-  return String(a).localeCompare(String(b), 'en', { numeric: true });
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(String(a), String(b));
 }
 
 /** What `context.page` does, for rows whose fields are not all columns of one query. */

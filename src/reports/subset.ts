@@ -38,18 +38,19 @@ export const subset = defineReport({
     const narrowed = Boolean(tag || episodes || filtered);
     if (resume && narrowed) throw new RunlensError('--resume takes no filter but --outcome.', 'usage');
 
-    const all = await context.rows('gate/subset', { run_id: run });
-    const kept = await context.rows('failures/episodes', { run_id: run, outcome, tag, ...filters });
-    const matching = new Set(outcome || narrowed ? kept.map(keyOf) : []);
-    const absent = episodes?.find((name) => !all.some((row) => isNamed(row, name)));
+    const [all, kept, plan] = await Promise.all([
+      context.rows('gate/subset', { run_id: run, brief: true }),
+      outcome || narrowed ? context.rows('failures/episodes', { run_id: run, outcome, tag, ...filters }) : [],
+      context.row('gate/plan', { run_id: run }),
+    ]);
+    const [matching, named, present] = [new Set(kept.map(keyOf)), new Set(episodes), new Set(all.map(episodeName))];
+    const absent = episodes?.find((name) => !present.has(name));
     if (absent) throw new RunlensError(`Run ${run} has no episode ${absent}.`, 'not-found');
     const played = all.filter(
       (row) =>
-        (matching.has(keyOf(row)) && (!episodes || episodes.some((name) => isNamed(row, name)))) ||
-        (resume && isInterrupted(row)),
+        (matching.has(keyOf(row)) && (!episodes || named.has(episodeName(row)))) || (resume && isInterrupted(row)),
     );
 
-    const plan = await context.row('gate/plan', { run_id: run });
     const stored = runWithId(run, context.survey.runs);
     const wantsRest = resume || (!narrowed && outcome?.split(',').includes('unfinished'));
     const planned =
@@ -114,8 +115,6 @@ export const subset = defineReport({
 });
 
 const keyOf = ({ episode_index, attempt }: Row): string => `${episode_index}:${attempt}`;
-
-const isNamed = (row: Row, name: string): boolean => episodeName(row) === name;
 
 /** The agent never got to finish it. */
 const isInterrupted = (row: Row): boolean => row.outcome === 'unfinished' || row.cut_off === true;
