@@ -71,6 +71,7 @@ const LINES = [call({ reply: 'a\u2028b' }), firing({ step: 1 })];
 
 test.each([
   ['CRLF', (text) => text.replaceAll('\n', '\r\n')],
+  ['trailing commas', (text) => text.replace(/(?<!{)}$/gm, ',}')],
   ['a byte order mark', (text) => `\ufeff${text}`],
   ['blank lines', (text) => `\n${text.replaceAll('\n', '\n \n')}`],
   ['no final newline', (text) => text.trimEnd()],

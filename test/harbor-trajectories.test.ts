@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { commandStep, trajectoryOf, userStep } from '../bench/synthetic/harbor.js';
@@ -164,4 +165,12 @@ test('a key in the agent’s settings is masked wherever it is echoed', async ()
   const shown = [await pool.sql('FROM messages(NULL)'), await pool.sql('FROM payloads(NULL)'), await contentsOf(pool)];
   for (const part of shown) expect(JSON.stringify(part)).toContain('***');
   expect(JSON.stringify([shown, await pool.json('subset', { run: 'job' })])).not.toContain(key);
+});
+
+test('a trajectory with a trailing comma or a bare inf keeps its text', async () => {
+  const { pool, path } = await jobOf([{ reward: 0, steps: [userStep('Pick [a,] or nan.')] }]);
+  const file = join(path, 't0__aaaaaa0/agent/trajectory.json');
+  writeFileSync(file, readFileSync(file, 'utf8').replace(/}\s*$/, ', "extra": [-inf, nan, ],\n}'));
+  expect(await pool.sql('SELECT text FROM messages(NULL)')).toEqual([{ text: 'Pick [a,] or nan.' }]);
+  expect(await pool.sql('FROM ingest_problems')).toEqual([]);
 });

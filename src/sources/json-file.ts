@@ -7,11 +7,25 @@ import { readBytes } from './containers.js';
 import { pathOf, problemOf } from './files.js';
 import type { RunFile } from './source.js';
 
-/** Python writes bare NaN and Infinity. The first branch steps over strings, even one that is cut short. */
-const STRING_OR_NON_FINITE = /"[^"\\]*(?:\\.[^"\\]*)*"?|(-?Infinity|-?NaN)/g;
+/**
+ * Python writes bare NaN and Infinity, and people leave a comma before a closing bracket. DuckDB reads both, so what it
+ * loaded must be readable here too. The first branches step over strings, even one cut short, and a comma with no item.
+ */
+const STRING_OR_LOOSE = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[{]\s*,|(-?\b(?:inf(?:inity)?|nan)|,(?=\s*[\]}]))/gi;
 
-/** JSON.parse reads a numeral that is too large as an infinity. */
-const inStrictJson = (word: string): string => (word.endsWith('NaN') ? 'null' : word.replace('Infinity', '1e999'));
+function inStrictJson(loose: string): string {
+  if (loose === ',') return ' ';
+  // JSON.parse reads a numeral that is too large as an infinity.
+  return /nan/i.test(loose) ? 'null' : loose.replace(/\w+/, '1e999');
+}
+
+function parseLoosely(text: string, parse: (text: string) => unknown): unknown {
+  try {
+    return parse(text);
+  } catch {
+    return parse(text.replace(STRING_OR_LOOSE, (found, loose) => (loose ? inStrictJson(loose) : found)));
+  }
+}
 
 /** A parsed value takes far more memory than its few bytes of text, so values are counted before any is made. */
 function refuseIfCrowded(text: string): void {
@@ -27,10 +41,7 @@ export function parseObject(text: string, parse: (text: string) => unknown = JSO
   if (text.length > MAX_JSON_VALUES) refuseIfCrowded(text);
   let value: unknown;
   try {
-    const strict = /NaN|Infinity/.test(text)
-      ? text.replace(STRING_OR_NON_FINITE, (found, nonFinite) => (nonFinite ? inStrictJson(nonFinite) : found))
-      : text;
-    value = parse(strict);
+    value = parseLoosely(text, parse);
   } catch (error) {
     if (!text.trim()) throw new Error('is empty');
     if (text.includes('\0')) throw new Error('holds NUL bytes: it was damaged in a crash, or is not UTF-8');
