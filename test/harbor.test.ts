@@ -81,10 +81,17 @@ describe('results', () => {
     expect(await pool.sql('SELECT text FROM messages(NULL)')).toEqual([{ text: 'Do it.' }, { text: 'Done.' }]);
   });
 
-  test('a trial that is named beside its job counts once', async () => {
+  test('a trial that is named beside its job, or was loaded before it, counts once', async () => {
     const { path } = await jobOf([{ reward: 1 }, { reward: 0 }]);
-    const pool = await open([join(path, 't0__aaaaaa0'), path]);
-    expect((await pool.json('runs')).runs).toMatchObject([{ run_id: 'job', episodes: 2 }]);
+    const trial = join(path, 't0__aaaaaa0');
+    for (const locations of [[trial, path], [path]]) {
+      const alone = await open(trial);
+      await alone.sync();
+      for (const options of [{}, { db: alone.storePath }])
+        expect((await (await open(locations, options)).json('runs')).runs).toMatchObject([
+          { run_id: 'job', episodes: 2 },
+        ]);
+    }
   });
 
   test('the instruction is the task, past an agent’s preamble and without its wrapping', async () => {

@@ -5,6 +5,7 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { sumOf } from '../base/collections.js';
 import { isUnder } from '../base/paths.js';
 import type { Run, StoredRun } from '../model/pool.js';
+import { partTester } from '../sources/discover.js';
 import { sourceNamed, summaryStamp } from '../sources/listing.js';
 import type { StoredResults } from './identity/continuity.js';
 import { type ChangedRun, type FoundRun, identify, listPlaces } from './identity/identify.js';
@@ -52,6 +53,16 @@ async function changedAmong(runs: Run[]): Promise<ChangedRun[]> {
   return changed;
 }
 
+/** The runs that were loaded alone, as a trial can be, and that the pool now holds as parts of a whole. */
+function absorbedAmong(runs: Run[], { discovery }: PoolSurvey): string[] {
+  const isPart = partTester(discovery.places);
+  return runs
+    .filter(
+      ({ stored, folders }) => !folders.length && stored?.folders.some((path) => isPart(path) && existsSync(path)),
+    )
+    .map(({ id }) => id);
+}
+
 export async function findChanges(
   survey: PoolSurvey,
   chosen: Run[],
@@ -61,6 +72,8 @@ export async function findChanges(
   // A store may be used with other locations, and a run that lies outside these is not lost.
   const liesElsewhere = ({ folders }: StoredRun): boolean =>
     folders.some((path) => !locations.some((location) => isUnder(path, location)) && existsSync(path));
+  const absorbed = absorbedAmong(chosen, survey);
+  if (absorbed.length) return { ...changesToDrop(absorbed, survey.ledger.runs), stale: [] };
   const changed = (await changedAmong(withNamesakes(chosen, survey.runs))).filter(
     ({ run, listings }) => listings.size || !run.stored || !liesElsewhere(run.stored),
   );

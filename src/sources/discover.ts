@@ -94,16 +94,17 @@ export function discover(locations: string[], known: ReadonlySet<string>, enough
   }
 
   for (const location of locations) follow(location, 0);
-  if (locations.length > 1) found.places = withoutParts(found.places, new Set(locations));
+  // A part of a run is a run of its own only when it is named without the whole.
+  const isPart = partTester(found.places);
+  found.places = found.places.filter((path) => !(locations.includes(path) && isPart(path)));
   const pools = new Set(found.strays.length ? [...found.places.map(dirname), ...linkHomes] : []);
   return { ...found, strays: found.strays.filter((path) => pools.has(dirname(path))) };
 }
 
-/** A part of a run, such as a trial, is a run of its own only when it is named without the whole. */
-function withoutParts(places: string[], named: Set<string>): string[] {
-  const isPart = (path: string): boolean =>
-    places.includes(dirname(path)) && (sourceAt(dirname(path))?.ownFolders?.test(basename(path)) ?? false);
-  return places.filter((path) => !(named.has(path) && isPart(path)));
+/** Gives a function that tells whether a folder is a part of one of these runs, as a trial is of its job. */
+export function partTester(places: string[]): (path: string) => boolean {
+  const wholes = new Set(places);
+  return (path) => wholes.has(dirname(path)) && (sourceAt(dirname(path))?.ownFolders?.test(basename(path)) ?? false);
 }
 
 export const holdsAnyRun = (location: string): boolean => discover([location], new Set(), 1).places.length > 0;
