@@ -64,7 +64,7 @@ test('a word is found in an Inspect sample, and so is the wording that a transcr
     { id: 'b', turns: [submit()] },
   ]);
   const found = async (text) => (await pool.json('search', { text })).matches.map((row) => row.episode_id);
-  for (const text of ['Ocelot', 'walrus walrus', '[2 earlier']) expect(await found(text), text).toEqual(['a']);
+  for (const text of ['Ocelot', 'walrus walrus', '2 earlier']) expect(await found(text), text).toEqual(['a']);
   expect(await found('lemur')).toEqual([]);
 });
 

@@ -11,4 +11,4 @@ WHERE kind = 'log' AND state = 'loaded' AND NOT missing AND among(run_id, $run_i
   AND ($outcome IS NULL OR (run_id, episode_index) IN (
     SELECT (run_id, episode_index) FROM episode_outcomes WHERE is_wanted(outcome, $outcome)
   ))
-ORDER BY started_at DESC NULLS LAST, run_id DESC, episode_index;
+ORDER BY started_at DESC NULLS LAST, run_id DESC, episode_index, attempt;

@@ -31,13 +31,13 @@ export function* batches(
   if (batch.length) yield batch;
 }
 
-/** A text with one of these marks may be in runlens's own words, as "Error: " or a JSON key is, which no file holds. */
-const OWN_WORDING = /["\\{}[\]:]/;
+/** A piece of JSON also matches the keys that runlens gives to a text, which no file holds. */
+const JSON_MARK = /["\\{[]/;
 const YIELD_MS = 20;
 
 /** Leaves out logs that lack the longest word of a text, since looking for it is much quicker than unpacking them. */
 export async function worthReading({ files }: Context, logs: Log[], text: string): Promise<Log[]> {
-  const [longest] = OWN_WORDING.test(text) ? [] : (text.match(/[a-z]{3,}/gi) ?? []).sort((a, b) => b.length - a.length);
+  const [longest] = JSON_MARK.test(text) ? [] : (text.match(/[a-z]{3,}/gi) ?? []).sort((a, b) => b.length - a.length);
   if (!longest) return logs;
   const [word, kept] = [new RegExp(longest, 'i'), [] as Log[]];
   let yielded = performance.now();

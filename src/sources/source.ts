@@ -134,7 +134,7 @@ export interface InPlaceText {
 export interface UnpackedText {
   /** The text of each firing in the named units of a place, or in all of them. It must unpack no others. */
   unpack(place: string, names?: string[]): Iterable<{ name: string; seq: number; text: FiringText }>;
-  /** The bytes that one unit's text is made from, which are much quicker to come by than the text. It may throw. */
+  /** Bytes that hold every word of one unit's text, and are much quicker to come by than the text. It may throw. */
   contents(place: string, name: string): Buffer[];
 }
 

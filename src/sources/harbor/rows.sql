@@ -45,7 +45,7 @@ calls AS (SELECT trial, n, len(calls) AS last, unnest(calls) AS c, generate_subs
 SELECT
   calls.trial, calls.n, calls.position, c.arguments, own.error,
   coalesce(if(starts_with(c.function_name, 'mcp__'), regexp_replace(c.function_name, '^mcp__.+?__', ''), c.function_name), 'tool') AS tool,
-  (coalesce(own.hash, shared.unnamed) & 2147483647)::INTEGER AS result_hash,
+  (coalesce(own.hash, shared.unnamed) % 2147483647)::INTEGER AS result_hash,
 FROM calls
 LEFT JOIN answers own USING (trial, n, position)
 LEFT JOIN answers shared ON shared.trial = calls.trial AND shared.n = calls.n AND shared.position = calls.last;

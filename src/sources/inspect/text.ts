@@ -196,8 +196,11 @@ export function* unpack(path: string, names?: string[]): Generator<{ name: strin
   }
 }
 
+/** The words that this file puts into a sample's text. */
+const ADDED_WORDS = Buffer.from('earlier messages, image, Error');
+
 export const contents = (path: string, name: string): Buffer[] =>
   withFile(path, (file) => {
     const entry = entriesOf(path, file).get(name);
-    return entry ? [sampleBytes(file, entry)] : [];
+    return entry ? [ADDED_WORDS, sampleBytes(file, entry)] : [];
   });
