@@ -1,7 +1,7 @@
 // Warm commands against the floor, and search against the Python loop.
 import { rmSync } from 'node:fs';
 import { CLI, judged, node, printTable, seconds, sideBySide, type Timing, timed, times } from './measure.js';
-import { type BenchPool, poolOf, WORK, warm } from './pools.js';
+import { type BenchPool, poolOf, ready, reportPools, WORK } from './pools.js';
 import { type Request, requestsOn } from './requests.js';
 
 const ROUNDS = 3;
@@ -34,12 +34,10 @@ function commandsOn(pool: BenchPool): [Request, string[]][] {
 
 export function benchCommands(): void {
   rmSync(`${WORK}/out`, { recursive: true, force: true });
-  const pools = (['small', 'wide', 'deep'] as const).map(poolOf);
+  const pools = reportPools();
   const floors: number[] = [];
   const columns = pools.map((pool) => {
-    warm(pool);
-    node([CLI, 'ingest', ...pool.where]);
-    return commandsOn(pool).map(([request, args]) => {
+    return commandsOn(ready(pool)).map(([request, args]) => {
       const { ours, floor } = sideBySide(ROUNDS, {
         ours: () => node([CLI, ...args, ...pool.where], request.report === 'check' ? [0, 1] : [0]),
         floor: () => node(['bench/baselines/floor.mjs']),
@@ -58,9 +56,7 @@ export function benchCommands(): void {
 }
 
 export function benchSearch(): void {
-  const pool = poolOf('heavy');
-  warm(pool);
-  node([CLI, 'ingest', ...pool.where]);
+  const pool = ready(poolOf('heavy'));
   const search =
     (...args: string[]) =>
     (): Timing =>

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startLiveRun, WORKERS, withViewer } from './live-run.js';
 import { CLI, judged, node, printTable, quantile, seconds, servedMegabytes, startUp } from './measure.js';
-import { type BenchPool, poolOf, warm } from './pools.js';
+import { type BenchPool, poolOf, ready } from './pools.js';
 
 const IDLE_SECONDS = 20;
 
@@ -45,8 +45,7 @@ const watchCount = (pid: number | undefined): number =>
 export async function benchLive(): Promise<void> {
   const rows: string[][] = [];
   for (const pool of [poolOf('small'), poolOf('wide')]) {
-    warm(pool);
-    node([CLI, 'ingest', ...pool.where]);
+    ready(pool);
     const { child, stop } = await startUp(['watch', ...pool.where]);
     await sleep(10_000);
     const before = cpuTicks(child.pid);

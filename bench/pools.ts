@@ -2,7 +2,8 @@
 import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { CLI, node } from './measure.js';
 import { writeHarborPool } from './synthetic/harbor.js';
 import { writeHarnessPool } from './synthetic/harness.js';
 import { INSPECT_SHAPES, writeInspectShape } from './synthetic/inspect-shapes.js';
@@ -37,7 +38,8 @@ function generated<Shape>(
     execSync('sync');
   }
   const { totals } = JSON.parse(readFileSync(note, 'utf8'));
-  return { name, folder, db, totals, where: ['--runs', folder, '--db', db], runs: readdirSync(folder).sort() };
+  const runs = readdirSync(folder).map((entry) => basename(entry, '.eval'));
+  return { name, folder, db, totals, where: ['--runs', folder, '--db', db], runs: runs.sort() };
 }
 
 export const poolOf = (name: keyof typeof SHAPES): BenchPool => generated(name, SHAPES[name], writeShape);
@@ -51,9 +53,24 @@ export const harborPool = (): BenchPool =>
 export const inspectPool = (name: keyof typeof INSPECT_SHAPES): BenchPool =>
   generated(`inspect-${name}`, INSPECT_SHAPES[name], writeInspectShape);
 
+/** The pools that reports are timed on: a small one, and a large one of each shape and source. */
+export const reportPools = (): BenchPool[] => [
+  ...(['small', 'wide', 'deep'] as const).map(poolOf),
+  harnessPool(),
+  inspectPool('agents'),
+  harborPool(),
+];
+
 /** Reads every file but the images, so that the page cache is warm, and gives their bytes. */
 export const warm = ({ folder }: BenchPool): number =>
   Number(execSync(`find . -type f ! -name '*.png' -print0 | xargs -0 -P8 cat | wc -c`, { cwd: folder }));
+
+/** Loads a pool, with its files in the page cache. */
+export function ready(pool: BenchPool): BenchPool {
+  warm(pool);
+  node([CLI, 'ingest', ...pool.where]);
+  return pool;
+}
 
 export function removeStore(db: string): void {
   for (const path of [db, `${db}.wal`]) rmSync(path, { force: true });

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { launchChromium } from '../test/support/chromium.js';
-import { CLI, judged, median, node, printTable, quantile, seconds, startUp } from './measure.js';
-import { type BenchPool, poolOf, warm } from './pools.js';
+import { CLI, judged, median, printTable, quantile, seconds, startUp } from './measure.js';
+import { type BenchPool, poolOf, ready, reportPools } from './pools.js';
 import { type Request, requestsOn } from './requests.js';
 
 const CALLS = 20;
@@ -14,13 +14,6 @@ async function clock(job: () => Promise<unknown>): Promise<number> {
   const began = performance.now();
   await job();
   return performance.now() - began;
-}
-
-function ready(name: 'small' | 'wide' | 'deep'): BenchPool {
-  const pool = poolOf(name);
-  warm(pool);
-  node([CLI, 'ingest', ...pool.where]);
-  return pool;
 }
 
 /**
@@ -34,7 +27,7 @@ async function firstAnswers(
   const cells: string[] = [];
   for (const [at, { scope }] of requestsOn(pool).entries()) {
     const timings: number[] = [];
-    for (let turn = 0; turn < (scope === 'pool' ? 1 : CALLS); turn++) {
+    for (let turn = 0; turn < (scope === 'pool' ? 1 : Math.min(CALLS, pool.runs.length)); turn++) {
       const job = call(requestsOn(pool, turn)[at] as Request);
       if (job) timings.push(await clock(job));
     }
@@ -72,14 +65,16 @@ async function overMcp(pool: BenchPool): Promise<string[]> {
 }
 
 export async function benchServers(): Promise<void> {
-  const pool = ready('wide');
-  const [api, mcp] = [await overHttp(pool), await overMcp(pool)];
-  const rows = requestsOn(pool).map(({ label }, at) => [`\`${label}\``, api[at] ?? '', mcp[at] ?? '']);
-  printTable(
-    'A first answer on wide, in ms (target 100 for one run, 250 for the pool)',
-    ['Report', 'API', 'MCP'],
-    rows,
-  );
+  const pools = reportPools();
+  for (const [name, over] of Object.entries({ 'the API': overHttp, MCP: overMcp })) {
+    const columns: string[][] = [];
+    for (const pool of pools) columns.push(await over(ready(pool)));
+    printTable(
+      `A first answer from ${name}, in ms (target 100 for one run, 250 for the pool)`,
+      ['Report', ...pools.map((pool) => pool.name)],
+      requestsOn(poolOf('small')).map(({ label }, at) => [`\`${label}\``, ...columns.map((cells) => cells[at] ?? '')]),
+    );
+  }
 }
 
 export async function benchPages(): Promise<void> {
@@ -89,15 +84,15 @@ export async function benchPages(): Promise<void> {
     ['Run', `/failures?run=${run}`, '.drawing svg'],
     ['Transcript', `/transcript?run=${run}&episode=3`, '.message'],
     ['Trace', `/trace?run=${run}&episode=3`, '.firing'],
-    ['Graph', `/graph?run=${run}`, '.diagram button'],
+    ['Graph', `/graph?run=${run}`, '.diagram button, .empty'],
     ['Cost', '/cost?', '.drawing svg'],
     ['Compare', `/compare?a=${run}&b=${other}`, '[data-table=matrix]'],
     ['Board', '/board?', 'tbody tr'],
     ['SQL', '/sql?', '.cm-content'],
   ];
   const columns: [string, string[]][] = [];
-  for (const name of ['small', 'wide', 'deep'] as const) {
-    const pool = ready(name);
+  for (const pool of reportPools()) {
+    ready(pool);
     const server = await startUp(['serve', '--port', '0', ...pool.where]);
     const { origin, searchParams } = new URL(server.line);
     const page = await browser.newPage();
@@ -117,7 +112,7 @@ export async function benchPages(): Promise<void> {
       }
       cells.push(judged(seconds(median(timings)), median(timings) < 1000));
     }
-    columns.push([name, cells]);
+    columns.push([pool.name, cells]);
     await page.close();
     await server.stop();
   }
