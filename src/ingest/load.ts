@@ -2,7 +2,7 @@
 import { groupBy, sumOf } from '../base/collections.js';
 import { MIB } from '../base/limits.js';
 import type { Unit, Workspace } from '../sources/source.js';
-import { type Database, THREADS } from '../store/database.js';
+import type { Database } from '../store/database.js';
 import { insertRows } from '../store/insert.js';
 import type { Store } from '../store/store.js';
 import { batchesOf, type Share } from './batch.js';
@@ -38,21 +38,13 @@ async function stageBatch(batch: Share[], workspace: Workspace): Promise<StagedB
   return staged;
 }
 
-/** While two batches are under way, each has half of the threads. More would only spin. */
-const threadsFor = (overlapped: boolean): number => (overlapped ? Math.ceil(THREADS / 2) : THREADS);
-
-function workspaceIn(db: Database, scratch: string, pipeline: Pipeline, progress: Workspace['progress']): Workspace {
-  return {
-    scratch,
-    progress,
-    async run(sql, bindings) {
-      await db.useThreads(threadsFor(pipeline.isWriting));
-      await db.run(sql, bindings);
-    },
-    rows: (sql, bindings) => db.rows(sql, bindings),
-    insert: (table, rows) => insertRows(db, table, rows),
-  };
-}
+const workspaceIn = (db: Database, scratch: string, progress: Workspace['progress']): Workspace => ({
+  scratch,
+  progress,
+  run: (sql, bindings) => db.run(sql, bindings),
+  rows: (sql, bindings) => db.rows(sql, bindings),
+  insert: (table, rows) => insertRows(db, table, rows),
+});
 
 export async function loadRuns(
   store: Store,
@@ -70,8 +62,6 @@ export async function loadRuns(
   };
 
   async function write(db: Database, batch: Share[], staged: StagedBatch): Promise<void> {
-    const isLast = batch.some(({ plan, last }) => last && plan.run === stale.at(-1));
-    await db.useThreads(threadsFor(!isLast));
     const summed = batch.filter(({ first, last }) => first || last).map(({ plan }) => plan.run.id);
     await commit(db, summed, () => writeBatch(db, batch, staged));
     // The files of a large pool fill much of the heap, and those of a loaded run are not needed again.
@@ -82,9 +72,10 @@ export async function loadRuns(
     const units = batch.flatMap((share) => share.units);
     const large = units.length > LARGE.units || sumOf(units, (unit) => unit.size) > LARGE.bytes;
     return loader.use(async (db, scratch) => {
+      db.isSharingCores = () => pipeline.isOverlapping;
       // New runs leave no deleted rows behind, and compacting what they add would hold it all in memory again.
       if (large && batch.every(({ plan }) => !plan.run.stored)) await db.run('SET max_vacuum_tasks = 0');
-      const staged = await stageBatch(batch, workspaceIn(db, scratch, pipeline, progress));
+      const staged = await stageBatch(batch, workspaceIn(db, scratch, progress));
       await inTurn(() => write(db, batch, staged));
     }, large);
   }

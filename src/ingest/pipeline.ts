@@ -4,10 +4,15 @@
 export type InTurn = (write: () => Promise<void>) => Promise<void>;
 
 export class Pipeline {
-  /** Whether some job is in its turn. */
-  isWriting = false;
+  private isReading = false;
+  private isWriting = false;
   private written: Promise<void> = Promise.resolve();
   private readonly jobs: Promise<void>[] = [];
+
+  /** Whether two jobs are at work, and neither is waiting for its turn. */
+  get isOverlapping(): boolean {
+    return this.isReading && this.isWriting;
+  }
 
   /**
    * Starts a job, and settles when its turn begins, so that no more than two are ever under way.
@@ -16,8 +21,10 @@ export class Pipeline {
   add(job: (inTurn: InTurn) => Promise<void>): Promise<void> {
     return new Promise((begun, failed) => {
       const ended = job((write) => {
+        this.isReading = false;
         this.written = this.written.then(async () => {
-          this.isWriting = true;
+          // The caller now goes on to make the next job.
+          [this.isReading, this.isWriting] = [true, true];
           begun();
           await write().finally(() => {
             this.isWriting = false;
@@ -32,6 +39,7 @@ export class Pipeline {
 
   /** Waits for every job, and then throws the first failure. */
   async end(): Promise<void> {
+    this.isReading = false;
     await Promise.allSettled(this.jobs);
     await Promise.all(this.jobs);
   }

@@ -4,6 +4,7 @@ import {
   type DuckDBConnection,
   type DuckDBDataChunk,
   DuckDBInstance,
+  type DuckDBMaterializedResult,
   type DuckDBResult,
   type DuckDBType,
   type DuckDBValue,
@@ -63,6 +64,8 @@ let openedAhead: Promise<Database> | undefined;
 
 /** An in-memory DuckDB, to which the store is attached for as long as a lease lasts. */
 export class Database {
+  /** Asked before each statement. While another database is at work too, this one takes only half of the threads. */
+  isSharingCores = (): boolean => false;
   private threads = THREADS;
 
   private constructor(
@@ -97,13 +100,15 @@ export class Database {
     return new Database(this.instance, await this.instance.connect());
   }
 
-  async useThreads(count: number): Promise<void> {
-    if (count !== this.threads) await this.run(`SET threads = ${count}`);
-    this.threads = count;
+  private async execute(sql: string, bindings?: Bindings): Promise<DuckDBMaterializedResult> {
+    const threads = this.isSharingCores() ? Math.ceil(THREADS / 2) : THREADS;
+    if (threads !== this.threads) await this.connection.run(`SET threads = ${threads}`);
+    this.threads = threads;
+    return this.connection.run(sql, bindings && bind(bindings), bindings && listTypes(bindings));
   }
 
   async run(sql: string, bindings?: Bindings): Promise<void> {
-    await this.connection.run(sql, bindings && bind(bindings), bindings && listTypes(bindings));
+    await this.execute(sql, bindings);
   }
 
   async rows<R = Row>(sql: string, bindings?: Bindings): Promise<R[]> {
@@ -112,7 +117,7 @@ export class Database {
 
   /** Only the rows asked for are converted, which is most of the cost of a long result. */
   async slice<R = Row>(sql: string, bindings?: Bindings, offset = 0, limit = Infinity): Promise<Slice<R>> {
-    const result = await this.connection.run(sql, bindings && bind(bindings), bindings && listTypes(bindings));
+    const result = await this.execute(sql, bindings);
     const shape = shapeOf(result);
     const rows: Row[] = [];
     for (let at = 0, seen = 0; at < result.chunkCount && rows.length < limit; at++) {
