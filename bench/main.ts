@@ -1,5 +1,5 @@
 // npm run bench [SECTION…]: prints the tables of docs/performance.md.
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, rmSync } from 'node:fs';
 import { cpus, totalmem } from 'node:os';
 import { benchCommands, benchSearch } from './commands.js';
 import { benchIngest, benchScale } from './ingest.js';
@@ -27,6 +27,7 @@ if (unknown)
 mkdirSync(WORK, { recursive: true });
 // Labels and tokens are kept in the data folder, and the user's own must stay as they are.
 process.env.XDG_DATA_HOME = `${WORK}/data`;
+rmSync(process.env.XDG_DATA_HOME, { recursive: true, force: true });
 console.log(
   `${cpus().length} × ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB, Node ${process.version}\n`,
 );
