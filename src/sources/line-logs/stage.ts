@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { messageOf } from '../../base/error.js';
 import { MIB } from '../../base/limits.js';
 import { bytesOf, chunksOf } from '../chunks.js';
-import { isCompressed, unpackTo } from '../containers.js';
+import { isCompressed, readStretch, unpackTo } from '../containers.js';
 import { pathOf } from '../files.js';
 import type { StagedUnit, Unit, Workspace } from '../source.js';
 import { SMALL_LOG_BYTES, writeBundle } from './bundle.js';
@@ -30,7 +30,17 @@ const FEWEST_TO_BUNDLE = 8;
 /** After this many bad logs in a chunk, the rest of it is checked line by line too. */
 const MAX_FAILURES = 6;
 
-const isShort = ({ unit }: Log): boolean => unit.size < 4 * MIB && !isCompressed(unit.name);
+/**
+ * Whether one thread of DuckDB reads all of a log. A last line with no line break may go to another. A log that has
+ * changed since it was listed is loaded again anyway.
+ */
+function isOnePiece({ unit, path }: Log): boolean {
+  try {
+    return unit.size < 4 * MIB && !isCompressed(unit.name) && readStretch(path, unit.size - 1, 1).toString() === '\n';
+  } catch {
+    return false;
+  }
+}
 
 /**
  * Makes the view that `format` names: the format's columns for each good line, with its run_id, episode_index and seq,
@@ -113,7 +123,7 @@ async function readDirectly(logs: Log[], table: LineTable): Promise<void> {
   for (let failures = 0; rest.length && failures < MAX_FAILURES; failures++) {
     try {
       const paths = rest.map((log) => log.path);
-      const extents = await (rest.every(isShort) ? table.addInAnyOrder(paths) : table.add(paths));
+      const extents = await (rest.every(isOnePiece) ? table.addInAnyOrder(paths) : table.add(paths));
       for (const [at, log] of rest.entries()) log.extent = extents[at];
       return;
     } catch (error) {

@@ -41,8 +41,8 @@ export class LineTable {
   }
 
   /**
-   * The same, and quicker, for logs that are short enough for one thread to read each whole. DuckDB does not promise
-   * that, so a log whose rows do not lie together gets no extent.
+   * The same, and quicker, for logs that one thread reads each whole. DuckDB does not promise that, so a log whose
+   * rows do not lie together gets no extent.
    */
   async addInAnyOrder(paths: string[]): Promise<(Extent | undefined)[]> {
     await this.workspace.run('SET preserve_insertion_order = false');
