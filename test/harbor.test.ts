@@ -1,6 +1,6 @@
 // The results and usage of Harbor jobs, and their re-runs, on synthetic fixtures.
 import { execFileSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { trajectoryOf, userStep, writeJob } from '../bench/synthetic/harbor.js';
@@ -81,10 +81,12 @@ describe('results', () => {
     expect(await pool.sql('SELECT text FROM messages(NULL)')).toEqual([{ text: 'Do it.' }, { text: 'Done.' }]);
   });
 
-  test('a trial that is named beside its job, or was loaded before it, counts once', async () => {
+  test('a trial that is named or linked beside its job, or was loaded before it, counts once', async () => {
     const { path } = await jobOf([{ reward: 1 }, { reward: 0 }]);
     const trial = join(path, 't0__aaaaaa0');
-    for (const locations of [[trial, path], [path]]) {
+    const links = tempFolder();
+    symlinkSync(trial, join(links, 'favourite'));
+    for (const locations of [[trial, path], [path], [links, path]]) {
       const alone = await open(trial);
       await alone.sync();
       for (const options of [{}, { db: alone.storePath }])

@@ -94,9 +94,9 @@ export function discover(locations: string[], known: ReadonlySet<string>, enough
   }
 
   for (const location of locations) follow(location, 0);
-  // A part of a run is a run of its own only when it is named without the whole.
+  // A part of a run is a run of its own only when it is found without the whole.
   const isPart = partTester(found.places);
-  found.places = found.places.filter((path) => !(locations.includes(path) && isPart(path)));
+  found.places = found.places.filter((path) => !isPart(path));
   const pools = new Set(found.strays.length ? [...found.places.map(dirname), ...linkHomes] : []);
   return { ...found, strays: found.strays.filter((path) => pools.has(dirname(path))) };
 }
