@@ -2,9 +2,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { workspaceIn } from '../src/ingest/load.js';
 import { stageLines } from '../src/sources/line-logs/stage.js';
 import { Database } from '../src/store/database.js';
-import { insertRows } from '../src/store/insert.js';
 import { put } from './support/fixture.js';
 import { atEnd, tempFolder } from './support/folders.js';
 
@@ -18,13 +18,7 @@ test('a last line with no line break stays the last', async () => {
     const { size } = statSync(put(join(folder, name), '{"n": 0}\n{"n": 1}'));
     return { runId: 'run', unit: { folder, name, episode, size } };
   });
-  const workspace = {
-    scratch: tempFolder(),
-    run: (sql) => db.run(sql),
-    rows: (sql) => db.rows(sql),
-    insert: (table, rows) => insertRows(db, table, rows),
-    progress() {},
-  };
+  const workspace = workspaceIn(db, tempFolder(), () => {});
   for (let round = 0; round < 150; round++) {
     await stageLines(units, FORMAT, workspace);
     expect(await db.rows('SELECT count(*) AS in_place FROM lines WHERE n = seq')).toEqual([{ in_place: 10 }]);

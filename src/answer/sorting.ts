@@ -1,5 +1,6 @@
 // Sorts rows that are already in hand, by any column that a table shows.
 import type { Json } from '../base/json.js';
+import { compareNaturally } from '../base/order.js';
 import type { Column, Row } from './answer.js';
 import { text } from './cells.js';
 import { mixOf } from './outcomes.js';
@@ -29,13 +30,12 @@ function sortValue({ key, format }: Column, row: Row): number | string | undefin
 
 /** Unknown values come last in either direction, and ties keep their order. */
 export function sortedRows(rows: Row[], column: Column, descending: boolean): Row[] {
-  const { compare } = new Intl.Collator('en', { numeric: true });
   return rows
     .map((row) => ({ row, value: sortValue(column, row) }))
     .sort(({ value: a }, { value: b }) => {
       if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
       // Integers too large for a number arrive as text.
-      const difference = Number(a) - Number(b) || compare(String(a), String(b));
+      const difference = Number(a) - Number(b) || compareNaturally(String(a), String(b));
       return descending ? -difference : difference;
     })
     .map(({ row }) => row);

@@ -38,7 +38,7 @@ async function stageBatch(batch: Share[], workspace: Workspace): Promise<StagedB
   return staged;
 }
 
-const workspaceIn = (db: Database, scratch: string, progress: Workspace['progress']): Workspace => ({
+export const workspaceIn = (db: Database, scratch: string, progress: Workspace['progress']): Workspace => ({
   scratch,
   progress,
   run: (sql, bindings) => db.run(sql, bindings),

@@ -1,7 +1,7 @@
 // Rules out the runs whose files are as they were loaded. In a large pool that is most of a command's work.
 import { availableParallelism } from 'node:os';
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { sumOf } from '../base/collections.js';
+import { forEachPaced } from '../base/pace.js';
 import { packagePath } from '../base/package.js';
 import type { Run } from '../model/pool.js';
 import { type StampJob, stampJob, takeStamps } from '../sources/stamp-job.js';
@@ -9,7 +9,6 @@ import { type StampJob, stampJob, takeStamps } from '../sources/stamp-job.js';
 /** Starting a thread takes about as long as looking at this many files. */
 const FILES_PER_THREAD = 25_000;
 const MAX_THREADS = 4;
-const YIELD_AFTER_MS = 20;
 
 async function startHelpers(job: StampJob, files: number): Promise<void> {
   const count = Math.min(MAX_THREADS, availableParallelism(), Math.floor(files / FILES_PER_THREAD)) - 1;
@@ -29,9 +28,6 @@ export async function mayHaveChanged(runs: Run[]): Promise<Run[]> {
     job,
     sumOf(runs, ({ stored }) => stored?.file_count ?? 0),
   );
-  let yielded = performance.now();
-  for (const _ of takeStamps(job)) {
-    if (performance.now() - yielded > YIELD_AFTER_MS) yielded = await yieldToOthers().then(() => performance.now());
-  }
+  await forEachPaced(takeStamps(job));
   return runs.filter(({ stored }, at) => job.stamps[at] !== stored?.stamp);
 }

@@ -2,6 +2,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { basename } from 'node:path';
 import { RunlensError } from '../base/error.js';
+import { compareNaturally } from '../base/order.js';
 import { isUnder } from '../base/paths.js';
 import type { Run } from '../model/pool.js';
 
@@ -47,7 +48,7 @@ function runsLike(glob: string, runs: Run[]): Run[] {
   const pattern = new RegExp(`^${pieces[0]}${middle.join('')}${pieces.length > 1 ? `.*${pieces.at(-1)}` : ''}$`, 'is');
   const matching = runs.filter(({ id }) => pattern.test(id));
   if (!matching.length) throw new RunlensError(`No run matches "${glob}". To list them: runlens runs`, 'not-found');
-  return matching.sort((a, b) => a.id.localeCompare(b.id, 'en', { numeric: true }));
+  return matching.sort((a, b) => compareNaturally(a.id, b.id));
 }
 
 function resolveRun(name: string, runs: Run[]): Run {

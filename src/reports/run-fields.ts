@@ -3,6 +3,7 @@ import { column, type Row } from '../answer/answer.js';
 import { orderOf, sortedRows } from '../answer/sorting.js';
 import { RunlensError } from '../base/error.js';
 import type { Json } from '../base/json.js';
+import { compareNaturally } from '../base/order.js';
 import type { Param } from './params.js';
 import type { Context, Page } from './report.js';
 
@@ -61,13 +62,9 @@ export async function withFields(context: Context, runs: Row[], wanted: string[]
   return [...byId.values()];
 }
 
-/** Making one takes longer than most commands can spare, so it waits until it is needed. */
-let collator: Intl.Collator | undefined;
-
 export function compareValues(a: Json | undefined, b: Json | undefined): number {
   if (typeof a === 'number' && typeof b === 'number') return a - b;
-  collator ??= new Intl.Collator('en', { numeric: true });
-  return collator.compare(String(a), String(b));
+  return compareNaturally(String(a), String(b));
 }
 
 /** What `context.page` does, for rows whose fields are not all columns of one query. */

@@ -1,6 +1,6 @@
 // Chooses and divides the logs that a search reads.
-import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { MIB } from '../base/limits.js';
+import { forEachPaced } from '../base/pace.js';
 import type { Arguments, Context } from './report.js';
 
 export interface Log {
@@ -31,22 +31,17 @@ export function* batches(
   if (batch.length) yield batch;
 }
 
-/** A piece of JSON also matches the keys that runlens gives to a text, which no file holds. */
+/** A piece of JSON also matches the keys that runlens gives to a text, which no file holds. See looks_copied(). */
 const JSON_MARK = /["\\{[]/;
-const YIELD_MS = 20;
 
 /** Leaves out logs that lack the longest word of a text, since looking for it is much quicker than unpacking them. */
 export async function worthReading({ files }: Context, logs: Log[], text: string): Promise<Log[]> {
   const [longest] = JSON_MARK.test(text) ? [] : (text.match(/[a-z]{3,}/gi) ?? []).sort((a, b) => b.length - a.length);
   if (!longest) return logs;
   const [word, kept] = [new RegExp(longest, 'i'), [] as Log[]];
-  let yielded = performance.now();
-  for (const log of logs) {
+  await forEachPaced(logs, (log) => {
     if (files.mayHold(log.glob, word)) kept.push(log);
-    if (performance.now() - yielded < YIELD_MS) continue;
-    await yieldToOthers();
-    yielded = performance.now();
-  }
+  });
   return kept;
 }
 

@@ -43,7 +43,8 @@ export const subset = defineReport({
       outcome || narrowed ? context.rows('failures/episodes', { run_id: run, outcome, tag, ...filters }) : [],
       context.row('gate/plan', { run_id: run }),
     ]);
-    const [matching, named, present] = [new Set(kept.map(keyOf)), new Set(episodes), new Set(all.map(episodeName))];
+    const [matching, named] = [new Set(kept.map(keyOf)), new Set(episodes)];
+    const present = new Set(episodes && all.map(episodeName));
     const absent = episodes?.find((name) => !present.has(name));
     if (absent) throw new RunlensError(`Run ${run} has no episode ${absent}.`, 'not-found');
     const played = all.filter(

@@ -2,6 +2,7 @@
 import { basename, dirname } from 'node:path';
 import { isObject, type Json, type JsonObject, listOf, objectOf, parseExactly, textOf } from '../../base/json.js';
 import { MAX_JSON_BYTES } from '../../base/limits.js';
+import { compareNaturally } from '../../base/order.js';
 import type { Problem } from '../../model/records.js';
 import { readBytes } from '../containers.js';
 import { pathOf, problemOf } from '../files.js';
@@ -43,9 +44,9 @@ export function trajectoriesOf({ files, result }: Pick<Trial, 'files' | 'result'
     .sort(
       ([a], [b]) =>
         rank(a) - rank(b) ||
-        dirname(a).localeCompare(dirname(b), 'en', { numeric: true }) ||
+        compareNaturally(dirname(a), dirname(b)) ||
         Number(basename(b) === MAIN) - Number(basename(a) === MAIN) ||
-        a.localeCompare(b, 'en', { numeric: true }),
+        compareNaturally(a, b),
     );
 }
 

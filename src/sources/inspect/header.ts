@@ -1,5 +1,6 @@
 // Reads the run that a log's header describes.
 import { type Json, type JsonObject, listOf, numberOf, objectOf, textOf } from '../../base/json.js';
+import { compareNaturally } from '../../base/order.js';
 import type { Limit, LimitKind, Metrics, RunRecord, UsageRecord } from '../../model/records.js';
 import { metricsOf } from '../summary-rows.js';
 import { localOf, usageOf, utcOf } from './values.js';
@@ -120,7 +121,7 @@ export function runIn(header: JsonObject): RunRecord {
     incidental_settings: INCIDENTAL,
     named_episodes: true,
     lineage: [spec.task_id || spec.created, spec.task, spec.model].map(textOf).join(' '),
-    carries_spend: version.localeCompare(CARRIES_SPEND_SINCE, 'en', { numeric: true }) >= 0,
+    carries_spend: compareNaturally(version, CARRIES_SPEND_SINCE) >= 0,
   };
 }
 
