@@ -22,7 +22,7 @@ const trial = (task, suffix, minute, more = {}) => ({
 const STRAYS = `FROM tool_calls JOIN episodes USING (run_id, episode_index, attempt) WHERE (arguments ->> 'command') <> 'work on ' || episode_id`;
 const TOTALS = 'SELECT episodes, tokens, firings FROM run_summaries';
 
-test('ends equal to a fresh ingest as trials appear, finish and are resumed', async () => {
+test('a job ends equal to a fresh ingest as trials appear, finish and are resumed', async () => {
   const folder = tempFolder();
   const path = join(folder, 'job');
   writeJobFiles(path, job, [{ unfinished: true }]);
@@ -45,7 +45,7 @@ test('ends equal to a fresh ingest as trials appear, finish and are resumed', as
   }
 });
 
-test('keeps a label on its trial as others are added and retried', async () => {
+test('a job keeps a label on its trial as others are added and retried', async () => {
   const { folder, path } = await jobOf([trial('m', 'a', 2), trial('m', 'b', 3)], { attempts: 3 });
   const { pool, label, file } = await labelled(folder);
   await label('m:0', 'first', { run: 'job' });
@@ -65,7 +65,7 @@ test('keeps a label on its trial as others are added and retried', async () => {
   expect(await label('m:1', 'second', { run: 'job', remove: true })).toEqual(['removed']);
 });
 
-test('has not stalled while an agent writes its own log, and is cancelled once a trial is', async () => {
+test('a job has not stalled while an agent writes its own log, and is cancelled once a trial is', async () => {
   const { path, rows } = await jobOf([{ unfinished: true, files: { 'agent/cli.txt': '' } }]);
   execFileSync('find', [path, '-exec', 'touch', '-t', '202001010000', '{}', '+']);
   expect(await rows('SELECT state FROM run_summaries')).toEqual([['stalled']]);
@@ -75,7 +75,7 @@ test('has not stalled while an agent writes its own log, and is cancelled once a
   expect(await rows('SELECT state FROM run_summaries')).toEqual([['cancelled']]);
 });
 
-test('keeps a deleted trial, on its own task, until it is run again', async () => {
+test('a job keeps a deleted trial, on its own task, until it is run again', async () => {
   const { folder, path, pool, rows } = await jobOf([trial('a', 'a', 1), trial('b', 'b', 2), trial('b', 'c', 3)]);
   const before = await rows(TOTALS);
   for (const name of ['a__aaaaaaa', 'b__bbbbbbb']) rmSync(join(path, name), { recursive: true });
@@ -96,7 +96,7 @@ test('keeps a deleted trial, on its own task, until it is run again', async () =
   expect(await contentsOf(pool)).toEqual(await freshContents(folder));
 });
 
-test('keeps the last good state while a file is half written, and reads it once it is compressed', async () => {
+test('a job keeps the last good state while a file is half written, and reads it once it is compressed', async () => {
   const { folder, path, pool, rows } = await jobOf([trial('a', 'a', 1), trial('b', 'b', 2, { unfinished: true })]);
   const before = await rows('SELECT finished, tokens, firings FROM run_summaries');
   for (const name of ['result.json', 'config.json', 'a__aaaaaaa/result.json', 'b__bbbbbbb/agent/trajectory.json']) {

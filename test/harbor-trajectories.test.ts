@@ -1,3 +1,4 @@
+// The steps and the text of Harbor trials.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -53,3 +53,14 @@ export function cellWith(episodes, summary = {}) {
   writeCell(pool, 'cell', episodes, summary);
   return pool;
 }
+
+export const endings = async (pool) =>
+  (await pool.sql('SELECT outcome, ended_by, end_detail FROM episode_outcomes ORDER BY episode_index')).map(
+    Object.values,
+  );
+
+export const failedChecks = async (pool, run) =>
+  (await pool.json('check', { run })).checks.filter((row) => !row.passed).map((row) => row.name);
+
+export const alarms = async (pool, run) =>
+  (await pool.json('failures', { run })).diagnosis.filter(({ level }) => level !== 'note').map(({ kind }) => kind);

@@ -33,3 +33,5 @@ export const conversationOf = async (pool) =>
   (await pool.sql('FROM messages(NULL) ORDER BY episode_index, seq, part')).map(
     ({ role, kind, text }) => `${role} ${kind}: ${text}`,
   );
+
+export const LONG = `A title of many words: ${'very '.repeat(30)}"long".`;
